@@ -8,6 +8,7 @@ import argparse
 import tempfile
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from ai.brains.brain import Brain, read_brain, shipped_brains
 from ai.brains.exam import EXAM_SEED, examine
@@ -27,18 +28,39 @@ from tracks.generator import generate
 from tracks.track import Track, load_track
 
 CAR = "rally"
-SHIPPED = ("harbour", "grandprix", "timberline", "riviera")
-GENERATED_SEEDS = (11, 12, 13)
-REAL = ("Norisring.csv", "Shanghai.csv", "Monaco.geojson")
+
+
+class TrackSet(NamedTuple):
+    shipped: tuple[str, ...]
+    generated_seeds: tuple[int, ...]
+    real: tuple[str, ...]
+
+
+SETS = {
+    "first": TrackSet(
+        ("harbour", "grandprix", "timberline", "riviera"),
+        (11, 12, 13),
+        ("Norisring.csv", "Shanghai.csv", "Monaco.geojson"),
+    ),
+    "second": TrackSet(
+        ("speedway", "crossover", "dirt", "canyon"),
+        (21, 22, 23),
+        ("Suzuka.csv", "Nuerburgring.geojson", "Monza-scaled.csv"),
+    ),
+}
+"""The method was designed with the first ten in view. The second ten are a check on that."""
 TRIALS = 3
+RACES_A_TRACK = 5
 
 
-def unseen_courses(folder: Path) -> dict[Course, Genome]:
+def unseen_courses(chosen: TrackSet, folder: Path) -> dict[Course, Genome]:
     """With the champion of each. Those that are bred are kept in `folder`."""
     model = load_car(CAR)
-    courses = {course: _shipped_champion(course) for course in (Course(load_track(name), model) for name in SHIPPED)}
-    tracks = [Track(f"generated-{seed}", generate(seed)) for seed in GENERATED_SEEDS]
-    tracks += [load_track(str(SAMPLES / name)) for name in REAL if (SAMPLES / name).is_file()]
+    courses = {
+        course: _shipped_champion(course) for course in (Course(load_track(name), model) for name in chosen.shipped)
+    }
+    tracks = [Track(f"generated-{seed}", generate(seed)) for seed in chosen.generated_seeds]
+    tracks += [load_track(str(SAMPLES / name)) for name in chosen.real if (SAMPLES / name).is_file()]
     for track in tracks:
         circuit, champion = folder / f"{track.id}.json", folder / f"{track.id}-champion.json"
         write_file(circuit, to_json(track.layout))
@@ -71,14 +93,16 @@ def summary(brain: Brain, courses: dict[Course, Genome]) -> tuple[str, float, st
 
 
 def report_grown(seeds: list[int], seconds: float, folder: Path) -> None:
-    courses = unseen_courses(folder)
+    sets = {name: unseen_courses(chosen, folder) for name, chosen in SETS.items()}
     train("--method", "brain", "--tracks", "speedway", "--generations", 1)  # so that no timed command has to compile
     rows = []
     for seed in seeds:
         path = folder / f"brain-{seed}.json"
+        path.unlink(missing_ok=True)
         run = train("--method", "brain", "--car", CAR, "--seconds", seconds, "--seed", seed, "--out", path)
-        rows.append((seed, run["wall_s"], run["generations"], *summary(read_brain(path), courses)))
-    print(table(("seed", "wall s", "generations", "clean", "median loss %", "each (! is not clean)"), rows))
+        for name, courses in sets.items():
+            rows.append((seed, run["wall_s"], run["generations"], name, *summary(read_brain(path), courses)))
+    print(table(("seed", "wall s", "generations", "tracks", "clean", "median loss %", "each (! is not clean)"), rows))
 
 
 def report_shipped() -> None:
@@ -89,7 +113,7 @@ def report_shipped() -> None:
         tracks = [load_track(track) for track, car in suited_pairs() if car == model.id]
         unseen = [Course(track, model) for track in tracks if not brain.has_seen(track)]
         brains, rivals = [], []
-        for seed, track in enumerate(tracks):
+        for seed, track in enumerate(tracks * RACES_A_TRACK):
             setup = RaceSetup(track, model, 3, 12, "hard", seed, guests=(brain,), players=0, order="lot")
             race = race_from(setup.plan())
             list(race.run())

@@ -127,8 +127,8 @@ def _random_ring(rng: np.random.Generator, length_m: float) -> np.ndarray:
     corners = _oriented(rng, _untangled(_scattered_corners(rng, count)))
     radii_m = rng.choice(_RADII_M, count)
     for _ in range(_RESCALINGS):  # rounding the corners shortens the lap
-        corners = corners * length_m / perimeter(_rounded(corners, radii_m))
-    return _rounded(corners, radii_m)
+        corners = corners * length_m / perimeter(rounded(corners, radii_m))
+    return rounded(corners, radii_m)
 
 
 def _scattered_corners(rng: np.random.Generator, count: int) -> np.ndarray:
@@ -173,7 +173,7 @@ def _oriented(rng: np.random.Generator, corners: np.ndarray) -> np.ndarray:
     return turned[::-1] if rng.random() < 0.5 else turned
 
 
-def _rounded(corners: np.ndarray, radii_m: np.ndarray) -> np.ndarray:
+def rounded(corners: np.ndarray, radii_m: np.ndarray) -> np.ndarray:
     """The polygon with an arc at each corner, tighter than asked where the sides are too short."""
     sides = steps(corners)
     turned = turns(corners)

@@ -45,9 +45,12 @@ _ROAD_DISTANCES_M = np.array(ROAD_DISTANCES_M, float)
 class Sensors:
     """The senses of the cars with these indices. Without `traffic` they sense no other car."""
 
-    def __init__(self, track: Track, cars: np.ndarray, indices: Sequence[int], traffic: bool) -> None:
+    def __init__(
+        self, track: Track, cars: np.ndarray, indices: Sequence[int], traffic: bool, road: Array[Sample] | None = None
+    ) -> None:
+        """`road` takes the place of the track's centre line."""
         self._readings = np.zeros((len(indices), READING_SIZE))
-        maps = track.line, track.ground, track.length_m, traffic
+        maps = track.line if road is None else road, track.ground, track.length_m, traffic
         self._sense = bind(sense, cars, np.array(indices, np.int64), *maps, self._readings)
 
     def read(self) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ai.bots.senses import READING_SIZE
 from ai.bots.sensors import STEPS_PER_DECISION, Hand, new_hands, sense, work_hands
+from ai.brains.clear_road import clear_road
 from ai.brains.inputs import INPUTS, fill_inputs, squashed
 from ai.brains.network import COLUMNS, WEIGHT, think
 from ai.brains.straightening import TURNS
@@ -15,6 +16,8 @@ from physics.arrays import WorldArrays
 from physics.compiling.jit import bind, clamp, kernel
 from physics.compiling.lanes import lane
 from physics.world import World
+from tracks.centreline import Sample
+from tracks.track import Track
 
 _COASTING = 0.5
 """The pedals' output gives no throttle and no brake at minus this. At 0 it gives this much throttle."""
@@ -22,7 +25,7 @@ _BRAKES_ABOVE_MS = 3.0  # any slower, and the brake would soon select reverse
 
 
 class BrainArrays(NamedTuple):
-    """Some of a world's cars, with their brains and what each last sensed and thought. All have a row for each car."""
+    """Some of a world's cars, with their brains and what each last sensed and thought. Most have a row for each."""
 
     cars: np.ndarray  # indices in the world
     weights: np.ndarray
@@ -31,9 +34,10 @@ class BrainArrays(NamedTuple):
     turns: np.ndarray  # see `ai.brains.straightening`
     neurons: np.ndarray
     hands: Array[Hand]
+    road: Array[Sample]  # see `clear_road`
 
 
-def new_brain_arrays(cars: Sequence[int], weights: Sequence[np.ndarray] | np.ndarray) -> BrainArrays:
+def new_brain_arrays(track: Track, cars: Sequence[int], weights: Sequence[np.ndarray] | np.ndarray) -> BrainArrays:
     count = len(cars)
     return BrainArrays(
         cars=np.array(cars, np.int64),
@@ -43,13 +47,14 @@ def new_brain_arrays(cars: Sequence[int], weights: Sequence[np.ndarray] | np.nda
         turns=np.zeros((count, TURNS)),
         neurons=np.zeros((count, 2, COLUMNS), WEIGHT),
         hands=new_hands(cars),
+        road=clear_road(track),
     )
 
 
 @kernel
 def decide(world: WorldArrays, brains: BrainArrays) -> None:
     """Have each brain choose the controls that its hands are to hold. It does not sense other cars."""
-    sense(world.cars, brains.cars, world.line, world.ground, world.rules[0].length_m, False, brains.readings)
+    sense(world.cars, brains.cars, brains.road, world.ground, world.rules[0].length_m, False, brains.readings)
     for row in range(len(brains.cars)):
         car = lane(world.cars, brains.cars[row])
         if not car.active:
@@ -69,7 +74,7 @@ class Brains:
     def __init__(self, world: World, weights: dict[int, np.ndarray]) -> None:
         self.faults: dict[int, str] = {}
         """It stays empty: unlike a bot, a brain always answers."""
-        self.arrays = new_brain_arrays(list(weights), list(weights.values()))
+        self.arrays = new_brain_arrays(world.track, list(weights), list(weights.values()))
         self._decide = bind(decide, world.arrays, self.arrays)
         self._work_hands = bind(work_hands, world.cars, world.specs, self.arrays.hands)
         self._steps = 0

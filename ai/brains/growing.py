@@ -24,8 +24,9 @@ from physics.specs import CarModel
 from tracks.track import Track
 
 FORMAT = 1
-OUTING_S = 20.0
-CARS_PER_OUTING = 16
+OUTING_S = 10.0
+"""Many short outings try more changes than a few long ones do, in the same time."""
+CARS_PER_OUTING = 32
 DEFAULT_POPULATION = 6 * CARS_PER_OUTING
 
 FIRST_SPREAD, LAST_SPREAD = 0.07, 0.035
@@ -34,7 +35,7 @@ FIRST_STEP, LAST_STEP = 0.03, 0.008
 """About how far each of the parent's weights moves in a generation."""
 HALF_WAY_GENERATION = 150
 """By which the spread and the step are half way from their first values to their last."""
-MOST_DIFFERENCE = 0.2
+MOST_DIFFERENCE = 0.35
 """Between the scores of a pair. Any more counts for this much, so that one crash cannot outvote a generation."""
 
 _FIRST_WEIGHT, _FIRST_OUTPUT_WEIGHT = 0.15, 0.03  # standard deviations

@@ -1,4 +1,4 @@
-"""The numbers that a brain is given. They are worked out from a bot's senses, and from nothing else on the track.
+"""The numbers that a brain is given. They are worked out from a bot's senses of the `clear_road`, and nothing else.
 
 Distances are measured in time and turns in grip, so that a corner looks alike at any speed and on any surface.
 A *level* input is the same in a mirror image of the road. A *sided* input changes its sign there, and is positive
@@ -9,32 +9,32 @@ import math
 
 import numpy as np
 
-from ai.bots.senses import FIRST_RANGE, FIRST_ROAD, RANGE_ANGLES_DEG, ROAD_DISTANCES_M, ROAD_SIZE, RoadPoint
+from ai.bots.senses import FIRST_RANGE, RANGE_ANGLES_DEG
+from ai.brains.room import DISTANCES_M, ROAD_POINTS, least_curvature, longest_arc, road_point
 from ai.brains.straightening import straight_offset_m
 from physics.compiling.jit import clamp, inline
 from physics.specs import PackedSpec
 from physics.units import AIR_DENSITY, GRAVITY
 
 _SIDE_RANGES = len(RANGE_ANGLES_DEG) // 2
-_ROAD_POINTS = len(ROAD_DISTANCES_M)
-_DISTANCES_M = np.array(ROAD_DISTANCES_M, float)
 _LOOKS_S = np.array([0.2, 0.45, 0.8, 1.3, 2.1, 3.2])
 """A brain looks at the road that it will reach in these times."""
 
 LEVEL_GROUPS = {
     "Speed, grip and width": 5,
     "How near the walls are": _SIDE_RANGES + 1,
-    "Too fast? Bend by bend": _ROAD_POINTS - 1,
-    "Too fast? Worst bend": 4,
+    "Too fast? Bend by bend": ROAD_POINTS - 1,
+    "Too fast? Worst bend": 7,
+    "How far it can steer on": 3,
 }
 SIDED_GROUPS = {
     "Which wall is nearer": _SIDE_RANGES,
     "Its slide, turn and place": 5,
-    "Where the road leads": len(_LOOKS_S),
+    "Where the road leads": len(_LOOKS_S) + 1,
     "How the road bends": len(_LOOKS_S),
 }
 """How many inputs each group has, in order."""
-_STATE, _NEARNESS, _EACH_BEND, _ANY_BEND, _NEARER_SIDE, _MOTION, _AIM, _BEND, INPUTS = np.cumsum(
+_STATE, _NEARNESS, _EACH_BEND, _ANY_BEND, _ARC, _NEARER_SIDE, _MOTION, _AIM, _BEND, INPUTS = np.cumsum(
     [0, *LEVEL_GROUPS.values(), *SIDED_GROUPS.values()]
 ).tolist()
 LEVEL_INPUTS = _NEARER_SIDE
@@ -48,8 +48,9 @@ _GRIP_LOST_WORN = 0.2
 _BRAKING_SHARE = 0.7  # of its grip, that a car is taken to brake with
 _LINE_WIDTHS = 1.5  # a racing line's radius is taken to be the road's, plus this many half widths
 _UNSEEN_HAIRPIN_M = 190.0  # a hairpin may lie just beyond the last road point
+_TURNING_IN_S = 0.4  # braking for a bend has to end this long before its middle
 _NEAR_POINTS = 3
-_NEARLY_TOO_FAST = 0.7
+_NEARLY_TOO_FAST = 0.65
 
 
 @inline
@@ -64,7 +65,7 @@ def fill_inputs(
 ) -> float:
     """`tarmac_ms2` is the car's grip. Returns the angle of the front wheels that would take all of its grip now."""
     speed_ms = max(reading[_SPEED], 1.0)
-    surface_grip = _road_point(reading, 0).grip
+    surface_grip = road_point(reading, 0).grip
     tyres_ms2 = tarmac_ms2 * clamp(reading[_GRIP] / surface_grip, 0.6, 1.05) * (1 - _GRIP_LOST_WORN * reading[_WEAR])
     grip_ms2 = tyres_ms2 * surface_grip
     turning_ms = max(speed_ms, _SLOWEST_MS)
@@ -72,7 +73,7 @@ def fill_inputs(
     turning_ms2 = grip_ms2 * (1 + downforce * turning_ms * turning_ms)
     tightest_radius_m = turning_ms * turning_ms / turning_ms2
     full_turn_rad = min(spec.chassis.wheelbase_m / tightest_radius_m + _SLIP_RAD, spec.lock_rad)
-    half_width_m = _road_point(reading, 0).half_width_m
+    half_width_m = road_point(reading, 0).half_width_m
 
     inputs[_STATE] = 1.0  # the neurons' bias
     inputs[_STATE + 1] = speed_ms / 20 - 1.2
@@ -89,6 +90,8 @@ def fill_inputs(
 
     _feel_walls(reading, speed_ms, grip_ms2, inputs)
     _judge_bends(reading, speed_ms, tyres_ms2, grip_ms2, downforce, inputs, turns)
+    _judge_line(reading, speed_ms, tyres_ms2, grip_ms2, downforce, inputs)
+    _judge_arc(reading, speed_ms, slide_rad, grip_ms2, tightest_radius_m, inputs)
     _look_ahead(reading, turning_ms, tightest_radius_m, turns, inputs)
     return full_turn_rad
 
@@ -113,12 +116,12 @@ def _look_ahead(
     """For each look: the share of its grip to steer for the straightened road there, and to follow its bend."""
     point = 0
     for look in range(len(_LOOKS_S)):
-        distance_m = min(4 + _LOOKS_S[look] * speed_ms, _DISTANCES_M[-1])
-        while _DISTANCES_M[point + 1] < distance_m:
+        distance_m = min(4 + _LOOKS_S[look] * speed_ms, DISTANCES_M[-1])
+        while DISTANCES_M[point + 1] < distance_m:
             point += 1
-        near, far = _road_point(reading, point), _road_point(reading, point + 1)
-        between_m = _DISTANCES_M[point + 1] - _DISTANCES_M[point]
-        share = (distance_m - _DISTANCES_M[point]) / between_m
+        near, far = road_point(reading, point), road_point(reading, point + 1)
+        between_m = DISTANCES_M[point + 1] - DISTANCES_M[point]
+        share = (distance_m - DISTANCES_M[point]) / between_m
         curvature = near.curvature + share * (far.curvature - near.curvature)
         onward_m, leftward_m = far.ahead_m - near.ahead_m, far.left_m - near.left_m
         bulge = curvature * share * (1 - share) * between_m / 2  # of the road, outside the chord between the points
@@ -139,30 +142,27 @@ def _judge_bends(
     inputs: np.ndarray,
     turns: np.ndarray,
 ) -> None:
-    """A short corner can lie between two road points, so the turn between chords counts too."""
+    """Along the middle of the road. A short corner can lie between two road points, so turns between chords count."""
     worst_near = worst_far = worst_turn = 0.0
-    turns[0] = _road_point(reading, 0).curvature
+    turns[0] = road_point(reading, 0).curvature
     last_ahead_m, last_left_m = 0.0, -reading[_OFFSET]
-    for point in range(_ROAD_POINTS):
-        at = _road_point(reading, point)
+    for point in range(ROAD_POINTS):
+        at = road_point(reading, point)
         there_ms2 = tyres_ms2 * at.grip
-        shed = 2 * _BRAKING_SHARE * min(there_ms2, grip_ms2) * (_DISTANCES_M[point] - _DISTANCES_M[0])
+        shed = 2 * _BRAKING_SHARE * min(there_ms2, grip_ms2) * (DISTANCES_M[point] - DISTANCES_M[0])
         excess = _excess(speed_ms, abs(at.curvature), at.half_width_m, there_ms2, downforce, shed)
         if point < _NEAR_POINTS:
             worst_near = max(worst_near, excess)
         else:
             worst_far = max(worst_far, excess)
-        if point + 1 < _ROAD_POINTS:
-            after = _road_point(reading, point + 1)
+        if point + 1 < ROAD_POINTS:
+            after = road_point(reading, point + 1)
             into = complex(at.ahead_m - last_ahead_m, at.left_m - last_left_m)
             out_of = complex(after.ahead_m - at.ahead_m, after.left_m - at.left_m)
             turns[point + 1], curvature = _turn_between(into, out_of)
             excess = _excess(speed_ms, curvature, at.half_width_m, there_ms2, downforce, shed)
             worst_turn = max(worst_turn, excess)
-            inputs[_EACH_BEND + point] = squashed(2 * excess - 1) / 2
         last_ahead_m, last_left_m = at.ahead_m, at.left_m
-    unseen_shed = 2 * _BRAKING_SHARE * grip_ms2 * (1 + downforce * speed_ms * speed_ms / 3) * _UNSEEN_HAIRPIN_M
-    worst_far = max(worst_far, speed_ms * speed_ms / unseen_shed)
     inputs[_ANY_BEND] = squashed(4 * (worst_near - _NEARLY_TOO_FAST))
     inputs[_ANY_BEND + 1] = squashed(4 * (worst_far - _NEARLY_TOO_FAST))
     inputs[_ANY_BEND + 2] = squashed(4 * (worst_turn - _NEARLY_TOO_FAST))
@@ -170,9 +170,43 @@ def _judge_bends(
 
 
 @inline
-def _road_point(reading: np.ndarray, point: int) -> RoadPoint:
-    first = FIRST_ROAD + ROAD_SIZE * point
-    return RoadPoint(reading[first], reading[first + 1], reading[first + 2], reading[first + 3], reading[first + 4])
+def _judge_line(
+    reading: np.ndarray, speed_ms: float, tyres_ms2: float, grip_ms2: float, downforce: float, inputs: np.ndarray
+) -> None:
+    """Along a path that uses the road's whole width, for which a shallow bend is no bend at all."""
+    unseen_shed = 2 * _BRAKING_SHARE * grip_ms2 * (1 + downforce * speed_ms * speed_ms / 3) * _UNSEEN_HAIRPIN_M
+    worst_near, worst_far = 0.0, speed_ms * speed_ms / unseen_shed
+    for point in range(ROAD_POINTS - 1):
+        there_ms2 = tyres_ms2 * road_point(reading, point).grip
+        braking_m = max(DISTANCES_M[point] - DISTANCES_M[0] - _TURNING_IN_S * speed_ms, 0.0)
+        shed = 2 * _BRAKING_SHARE * min(there_ms2, grip_ms2) * braking_m
+        excess = _excess(speed_ms, least_curvature(reading, point), 0.0, there_ms2, downforce, shed)
+        inputs[_EACH_BEND + point] = squashed(2 * excess - 1) / 2
+        if point <= _NEAR_POINTS:
+            worst_near = max(worst_near, excess)
+        else:
+            worst_far = max(worst_far, excess)
+    inputs[_ANY_BEND + 4] = squashed(4 * (worst_near - _NEARLY_TOO_FAST))
+    inputs[_ANY_BEND + 5] = squashed(4 * (worst_far - _NEARLY_TOO_FAST))
+    inputs[_ANY_BEND + 6] = max(inputs[_ANY_BEND + 4], inputs[_ANY_BEND + 5])
+
+
+@inline
+def _judge_arc(
+    reading: np.ndarray,
+    speed_ms: float,
+    slide_rad: float,
+    grip_ms2: float,
+    tightest_radius_m: float,
+    inputs: np.ndarray,
+) -> None:
+    """For its longest steady turn: the share of its grip that this takes, and whether it could stop within it."""
+    curvature, free_m = longest_arc(reading, slide_rad)
+    stopping_m = speed_ms * speed_ms / (2 * grip_ms2)
+    inputs[_ARC] = squashed(3 * (abs(curvature) * tightest_radius_m - _NEARLY_TOO_FAST))
+    inputs[_ARC + 1] = squashed(2 * (stopping_m / free_m - _NEARLY_TOO_FAST))
+    inputs[_ARC + 2] = squashed(free_m / speed_ms - 3) / 2
+    inputs[_AIM + len(_LOOKS_S)] = squashed(curvature * tightest_radius_m)
 
 
 @inline

@@ -26,8 +26,8 @@ _GRIPS = (0.93, 1.01)
 _MOST_WEAR = 0.6
 
 # What comes off a car's pace to make its score.
-CRASH_COST = 0.1
-RISK_COST = 0.03
+CRASH_COST = 0.25
+RISK_COST = 0.06
 WEAR_COST = 1.0
 
 
@@ -59,7 +59,7 @@ class Outing:
         count = len(starts)
         self.course = course
         self.world = World(course.track, course.model, count, conditions=course.conditions)
-        self.brains = new_brain_arrays(range(count), weights)
+        self.brains = new_brain_arrays(course.track, range(count), weights)
         self.conducts = zeros(Conduct, count)
         self.time_s = 0.0
         cars = self.world.cars

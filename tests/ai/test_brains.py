@@ -4,20 +4,24 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.bots.senses import FIRST_RANGE, FIRST_ROAD, RANGE_ANGLES_DEG, RANGE_M
+from ai.bots.senses import FIRST_CAR, FIRST_RANGE, FIRST_ROAD, RANGE_ANGLES_DEG, RANGE_M, READING_SIZE, ROAD_DISTANCES_M
 from ai.bots.sensors import Sensors
 from ai.brains.brain import Brain, shipped_brains, stored
+from ai.brains.clear_road import clear_road
 from ai.brains.exam import examine
 from ai.brains.growing import Growing, Growth, GrowthSettings, new_growth
 from ai.brains.network import SHAPE
 from ai.brains.outing import Outing, Start, draw_start
 from ai.brains.outing_step import DECISION_S, Ending
+from ai.brains.room import least_curvature, longest_arc
 from ai.library import shipped_stable
 from ai.parallel.threads import Threads
 from ai.parallel.workers import Workers
 from physics.course import Course
 from physics.road.terrain import ray_length_m
 from physics.specs import load_car, shipped_car_ids
+from tests.scenes import oval
+from tracks.layout import Obstacle
 from tracks.track import Track, load_track
 
 
@@ -72,6 +76,33 @@ def test_the_range_finders_measure_what_single_rays_do(course, distance_m, offse
     assert reading[FIRST_RANGE:FIRST_ROAD] == pytest.approx(single, abs=1e-3)
 
 
+def test_the_road_that_a_brain_sees_is_clear_of_an_obstacle_and_unchanged_far_from_it():
+    track = oval(obstacles=(Obstacle("block", 0.0, 4.5, 3.0, 2.0),))
+    road, line = clear_road(track), track.line
+    left_edge_m = road["y"][0] + road["half_width_m"][0]
+    assert left_edge_m == pytest.approx(2.5, abs=0.1) and left_edge_m - 2 * road["half_width_m"][0] == pytest.approx(
+        -5.5, abs=0.1
+    )
+    assert road[len(line) // 2] == line[len(line) // 2]
+
+
+def road_ahead(curvature, half_width_m):
+    """A reading from the middle of a road that bends evenly."""
+    reading = np.zeros(READING_SIZE)
+    turned = np.array(ROAD_DISTANCES_M) * curvature
+    points = np.sin(turned) / curvature, (1 - np.cos(turned)) / curvature, curvature, half_width_m, 1
+    reading[FIRST_ROAD:FIRST_CAR] = np.column_stack(np.broadcast_arrays(*points)).ravel()
+    return reading
+
+
+@given(st.floats(1 / 2000, 1 / 80), st.floats(3, 10))
+def test_the_whole_width_eases_a_bend_and_an_even_bend_can_be_followed_to_its_end(curvature, half_width_m):
+    reading = road_ahead(curvature, half_width_m)
+    assert all(0 <= least_curvature(reading, point) < curvature for point in range(len(ROAD_DISTANCES_M) - 1))
+    followed, free_m = longest_arc(reading, 0.0)
+    assert followed == pytest.approx(curvature, abs=3e-4) and free_m == ROAD_DISTANCES_M[-1]
+
+
 def test_a_brain_that_never_steers_crashes_and_scores_below_one_that_laps(course):
     weights = np.array([np.zeros(SHAPE), shipped(course.model.id).weights])
     outing = Outing(course, weights, [Start(0.0, speed_ms=12.0)] * 2, np.random.default_rng(0))
@@ -83,7 +114,7 @@ def test_a_brain_that_never_steers_crashes_and_scores_below_one_that_laps(course
 def test_a_brain_goes_from_crashing_to_lapping_and_then_laps_the_mirror_image(course, mirrored, brief_growing):
     growing = grown(course, 40)
     first, *_, last = growing.growth.history
-    assert first.finished == 0 and last.finished > 0.7
+    assert first.finished < 0.1 and last.finished > 0.7
     champion = growing.champion()
     assert champion.tracks == ("oval",) and not champion.has_seen(mirrored.track)
     assert examine(mirrored, champion).is_clean

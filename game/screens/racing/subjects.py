@@ -3,6 +3,7 @@
 from ai.bots.bot import NO_WAYPOINTS
 from ai.bots.senses import Strategy, senses_from
 from ai.bots.sensors import Sensors
+from ai.brains.clear_road import clear_road
 from ai.trials.line import Line
 from assets.wording import counted
 from game.drawing.legend import GIFT_GREEN
@@ -11,7 +12,7 @@ from game.lookup import Lookup
 from game.race.laps.unevolved import Unevolved, unevolved_line
 from game.race.live import Footage
 from game.race.plan import Entrant
-from game.race.state import Score
+from game.race.state import RaceState, Score
 from game.screens.kit.screen import Screen
 from game.widgets.canvas import Point
 from physics.course import Course
@@ -22,8 +23,9 @@ class Subjects:
     def __init__(self, screen: Screen, footage: Footage) -> None:
         self._footage = footage
         self._race = race = footage.race
-        sensing = [score.index for score in race.scores if score.entrant.drives_by_senses]
-        self._sensors = {index: Sensors(race.venue, race.cars, [index], traffic=True) for index in sensing}
+        self._sensors = {
+            score.index: _sensors_of(race, score) for score in race.scores if score.entrant.drives_by_senses
+        }
         self._unevolved_lines: dict[CarModel, list[Unevolved | None]] = {}
         drive = screen.app.jobs.drive
         self._finding_unevolved: Lookup[Course, list[Unevolved | None]] = screen.watch(
@@ -92,6 +94,11 @@ class Subjects:
             sensed=(senses, (*at, angle)),
             senses_cars=score.entrant.is_bot,
         )
+
+
+def _sensors_of(race: RaceState, score: Score) -> Sensors:
+    road = clear_road(race.venue) if score.entrant.is_brain else None
+    return Sensors(race.venue, race.cars, [score.index], traffic=True, road=road)
 
 
 def _line_name(entrant: Entrant) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from ai.bots.senses import senses_from
-from ai.brains.growing import CARS_PER_OUTING, children_of, spread_at
+from ai.brains.growing import children_of, spread_at
 from ai.brains.network import SHAPE
 from ai.brains.outing import Outing, Start
 from ai.brains.outing_step import DECISION_S, Ending
@@ -18,6 +18,7 @@ PLAYED = (0, 2, 4, 6, 9, 12, 16, 22, 30, 45)
 TURN_S = 9.0
 """A generation that has not crashed after this long hands over to the next, where it is."""
 CRASH_HOLD_S = 1.6
+SHOWN_PAIRS = 8
 _SETTLED_YAW_RATE, _SETTLED_RAD = 0.25, 0.08
 _ROLLING_START = Start(0.0, speed_ms=18.0)
 _ENDINGS = {Ending.HIT: "hit a wall", Ending.LEFT_THE_ROAD: "left the road", Ending.STOPPED: "came to a stop"}
@@ -78,7 +79,7 @@ class Generations:
         growth = self._session.growth
         self.generation = generation if generation in self._session.parents else len(growth.history)
         parent = np.array(self._session.parents.get(generation, growth.parent))
-        changes = self._rng.normal(0, spread_at(self.generation + 1, growth.settings), (CARS_PER_OUTING // 2, *SHAPE))
+        changes = self._rng.normal(0, spread_at(self.generation + 1, growth.settings), (SHOWN_PAIRS, *SHAPE))
         weights = np.concatenate([parent[None], children_of(parent, changes)])
         self._outing = outing = Outing(self._course, weights, [start] * len(weights), self._rng)
         self._crashed_s = 0.0
