@@ -18,7 +18,7 @@ from ai.library import suited_cars
 from ai.search.method import Settings
 from benchmarks.memory import peak_mb
 from benchmarks.online import CODE, hosting
-from benchmarks.relay import LOOPBACK, Line
+from benchmarks.relay import LOOPBACK, Line, relaying_apart
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.app import App
@@ -192,7 +192,7 @@ def _paced_times(app: App, racing: RaceScreen) -> np.ndarray:
 def online_figures(setup: RaceSetup) -> dict[str, float]:
     """A client of `serve` over a bad line, and then an offline race at the same pace."""
     line = Line(0.15, 0.03, 0.05)
-    with hosting(line, "--track", setup.track.id, "--car", setup.model.id), _game(SMALL) as app:
+    with hosting(line, "--track", setup.track.id, "--car", setup.model.id, relay=relaying_apart), _game(SMALL) as app:
         lobby.join(app, Invitation(Address(LOOPBACK, line.port), CODE))
         assert isinstance(app.screen, lobby.LobbyScreen)
         app.screen.choices.is_ready = True

@@ -55,13 +55,15 @@ def answer_of(process: subprocess.Popen[str]) -> Any:
 
 
 @contextmanager
-def hosting(line: Line, *options: object, home: Path | None = None) -> Iterator[subprocess.Popen[str]]:
+def hosting(
+    line: Line, *options: object, home: Path | None = None, relay: Any = relaying
+) -> Iterator[subprocess.Popen[str]]:
     with running("serve", "--port", 0, "--code", CODE, "--seed", 0, *options, home=home) as host:
         assert host.stderr
         first_line = host.stderr.readline()
         port = re.search(r":(\d+)\.", first_line)
         assert port, first_line
-        with relaying(line, int(port[1])):
+        with relay(line, int(port[1])):
             yield host
 
 

@@ -1,10 +1,12 @@
 """A bad network between clients and a host on this computer: a UDP relay that delays, reorders and loses packets."""
 
 import asyncio
+import multiprocessing
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
 from random import Random
 from typing import Any
 from unittest.mock import patch
@@ -94,3 +96,20 @@ def relaying(line: Line, host_port: int) -> Iterator[Line]:
     finally:
         is_over.set()
         thread.join()
+
+
+@contextmanager
+def relaying_apart(line: Line, host_port: int) -> Iterator[Line]:
+    """In a process of its own, where it takes no time from this one's threads. It counts no bytes."""
+    context = multiprocessing.get_context("spawn")
+    pipe, far_end = context.Pipe()
+    context.Process(target=_relay_until_closed, args=(line, host_port, far_end), daemon=True).start()
+    with pipe:
+        line.port = pipe.recv()
+        yield line
+
+
+def _relay_until_closed(line: Line, host_port: int, pipe: Connection) -> None:
+    with relaying(line, host_port), suppress(EOFError):
+        pipe.send(line.port)
+        pipe.recv()

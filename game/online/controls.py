@@ -15,13 +15,14 @@ KEPT_STEPS = 4 * STEPS_PER_SECOND
 
 _HEADER = struct.Struct("<Hi")  # the race, and the last step
 _ROW = np.dtype([("steer", "<i2"), ("pedals", "u1", 3)])
-_FULL = np.array([32767, 255, 255, 255])
-_LEAST = np.array(Controls(steer=-1.0))
+_FULL = 32767, 255, 255, 255
+_LEAST = Controls(steer=-1.0)
 
 
-def as_sent(controls: Controls) -> np.ndarray:
+def as_sent(controls: Controls) -> list[float]:
     """Rounded as the host will have them."""
-    return np.rint(np.clip(controls, _LEAST, 1) * _FULL) / _FULL
+    limits = zip(controls, _LEAST, _FULL, strict=True)
+    return [round(min(max(value, least), 1.0) * full) / full for value, least, full in limits]
 
 
 def pack_controls(race: int, last_step: int, table: np.ndarray) -> bytes:
