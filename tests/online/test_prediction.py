@@ -165,6 +165,17 @@ def test_a_reset_and_a_pit_call_are_the_hosts_to_make(small, road):
     assert network.race.pits.called_for(0) == network.heat.race.pits.called_for(0) == "wet"
 
 
+def test_a_client_steers_into_the_pits_and_predicts_the_stop(small, road, monkeypatch):
+    monkeypatch.setattr("game.race.pits.bred_strategist", lambda _genes: lambda _prospect: "wet")
+    network = Network(heat_of(small, road, "Ada", laps=3, stops=True))
+    score = network.race.scores[0]
+    network.run(70, until=lambda: score.stops_s)
+    network.run(5)
+    assert score.stints == ["standard", "wet"] and not score.resets
+    assert network.race.cars["compound"][0] == network.heat.race.cars["compound"][0]
+    assert np.percentile(network.corrections, 99) < 0.05
+
+
 def test_every_kind_of_event_reaches_a_client(small, road):
     """Ada crosses the infield, is dropped on a rival and retires. That rival comes in for tyres."""
     heat = heat_of(small, road, "Ada", "Bo", laps=2, rivals=3, stops=True, difficulty="champion")
