@@ -142,6 +142,15 @@ class PredictedRace(Race):
         yield
         driving[:] = shown
 
+    @contextmanager
+    def _nobody_steered_in(self) -> Iterator[None]:
+        """A driver's way to the pits is in the controls that it sent, and must not be steered a second time."""
+        is_steered_in = self.pits.visits["is_steered_in"] if self.pits else np.zeros(0, bool)
+        before = is_steered_in.copy()
+        is_steered_in[:] = False
+        yield
+        is_steered_in[:] = before
+
     def _predict(self) -> None:
         with self._only_pilots(self._pilots_here):
             if self._pilots_here.any():
@@ -159,7 +168,8 @@ class PredictedRace(Race):
         self._snapshots.put(snapshot)
         world.resume()
         self._restore_call()
-        with self._only_pilots(False):
+        pilots["pit_side"] = 0
+        with self._only_pilots(False), self._nobody_steered_in():
             self._drive_again(snapshot.step)
         pilots[self._pilots_here] = own_pilots
         world.contacts.clear()

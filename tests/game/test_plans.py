@@ -18,6 +18,11 @@ from game.career.cups import CUPS
 from game.career.saved import CAREERS
 from game.career.seasons import new_career, new_season
 from game.career.weekend import CareerRound, Practice, Qualifying
+from game.online.feed import Feed
+from game.online.fixture import Fixture
+from game.online.heat import Heat
+from game.online.messages import Entry
+from game.online.session import OnlineRace
 from game.race.daily.day import Daily
 from game.race.daily.modes import DailyRace, DailyTrial
 from game.race.field.grid import Seat
@@ -55,6 +60,7 @@ def every_mode(small, road):
     cup = Championship(name="Cup", tracks=("wide",), car="road", laps=1, difficulty="hard", damage=True, seed=1)
     career = OpenSave(CAREERS, new_season(new_career(Identity(name="Zoë"), "Darwin", seed=3), CUPS[0]))
     daily = Daily(date(2027, 1, 2))
+    hosted = Heat(1, "", Fixture(RaceSetup(small, road, laps=1, rivals=1)).lineup({"Ada": Entry(Identity(name="Ada"))}))
     return [
         RaceSetup(small, road, 1, 5, seed=2, guests=(own, named_bot("follower.py")), cars=(road, sports)),
         RaceSetup(load_track("wide"), road, 1, 2, players=2, seats=(Seat(road), Seat(sports))),
@@ -67,6 +73,7 @@ def every_mode(small, road):
         Practice(career),
         Qualifying(career),
         CareerRound(career, drives=True),
+        OnlineRace(None, Feed(hosted.start_for("Ada", is_host=False))),
     ]
 
 

@@ -80,13 +80,13 @@ class Player:
         self.app.frame(dt)
         self.warnings |= {each.text for each in self.labels if each.text == self.app.notice and each.plate == WARNING}
 
-    def wait_until(self, condition):
+    def wait_until(self, condition, dt=FRAME_S):
         give_up = time.monotonic() + PATIENCE_S
         self.frame()
         while not condition():
             assert time.monotonic() < give_up, f"waited in vain, and the screen shows {self.texts}"
             time.sleep(0.03)  # leaves the processor to work in the background
-            self.frame()
+            self.frame(dt)
 
     def wait_for(self, *parts):
         self.wait_until(lambda: self.sees(*parts))
@@ -131,7 +131,8 @@ class Player:
         self.press("return")
 
     def wait_for_race(self):
-        self.wait_until(lambda: {"LAP", "TYRES"} <= set(self.texts))
+        """Long frames get through its intro sooner."""
+        self.wait_until(lambda: {"LAP", "TYRES"} <= set(self.texts), LONGEST_FRAME_S)
 
     def open_waypoints_tab(self):
         self.wait_until(lambda: self.offers("Test drive"))

@@ -20,13 +20,13 @@ def test_every_machine_and_release_makes_the_same_tracks():
 
 def test_rounding_in_the_last_digits_does_not_change_a_track(monkeypatch):
     expected = [daily_layout(day) for day in DAYS[:6]]
-    noise, rounded = np.random.default_rng(0), generator._rounded
+    noise, rounded = np.random.default_rng(0), generator.rounded
 
     def rounded_differently(*arguments):
         ring = rounded(*arguments)
         return ring + noise.normal(0, 1e-13, len(ring))
 
-    monkeypatch.setattr(generator, "_rounded", rounded_differently)
+    monkeypatch.setattr(generator, "rounded", rounded_differently)
     assert [daily_layout.__wrapped__(day) for day in DAYS[:6]] == expected
 
 
