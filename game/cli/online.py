@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import structs, to_builtins
 
 from ai.bots.bot import AnyDriver
+from ai.library import Driver
 from assets.files import InputError
 from game.cli.racing import guest_named, results_table
 from game.cli.report import INTERRUPTED, Report, one_line, warn
@@ -27,6 +29,7 @@ from game.online.pool import HostPool
 from game.online.server import Server
 from game.race.field.levels import DEFAULT_DIFFICULTY
 from game.race.setup import RaceSetup, new_seed
+from game.storage.brains import read_driver_file
 from game.storage.preferences import load_preferences
 from game.storage.shared import Shared
 from physics.course import Course
@@ -123,6 +126,16 @@ def _join_in_window(options: Namespace, app: "App") -> None:
     lobby.join(app, Invitation(options.address, options.code), options.car or "", options.name or "")
 
 
+def _driver_for(options: Namespace, client: Client, course: Course) -> AnyDriver:
+    """A track of the host's own has another id here, so a driver's file may name it as the host does."""
+    name = options.driver or "balanced"
+    if client.programme and Path(name).suffix.lower() == ".json":
+        driver = read_driver_file(Path(name))
+        if isinstance(driver, Driver) and driver.track.strip().lower() == client.programme.track.lower():
+            return structs.replace(driver, track="")
+    return guest_named(name, course, options)
+
+
 def join(options: Namespace) -> Report:
     identity = load_preferences().values.identity
     identity = structs.replace(identity, name=options.name or identity.name)
@@ -131,12 +144,10 @@ def join(options: Namespace) -> Report:
             raise InputError("--driver and --races need --headless")
         return Report(None, "", play(opening=partial(_join_in_window, options)))
 
-    def driver_for(course: Course) -> AnyDriver:
-        return guest_named(options.driver or "balanced", course, options)
-
     finals: list[Final] = []
     readings = Readings()
     with connected(options.address, options.code) as client:
+        driver_for = partial(_driver_for, options, client)
         with suppress(KeyboardInterrupt):
             for final in drive_races(client, Entry(identity, car=options.car or ""), driver_for, readings):
                 finals.append(final)

@@ -1,5 +1,6 @@
 """Counting each car's passes, and timing its gap to the leader."""
 
+import math
 from bisect import bisect_left
 
 import numpy as np
@@ -17,11 +18,13 @@ class Passes:
         self.counts = np.zeros(count, int)
         self._is_ahead = np.zeros((count, count), bool)  # [car, other], as last settled
         self._agreed_s = np.zeros((count, count))  # when the road last showed that order
+        self._first_look_s = math.inf  # for a latecomer to an online race, this is in mid-race
 
     def look(self, time_s: float, distances_m: np.ndarray, racing: np.ndarray) -> list[Passed]:
         """Call a few times a second. `racing` is false for a car that has finished or is in the pits."""
         is_ahead = distances_m[:, None] > distances_m
-        if time_s <= GETAWAY_S:
+        self._first_look_s = min(self._first_look_s, time_s)
+        if time_s <= max(GETAWAY_S, self._first_look_s + HELD_S):
             self._is_ahead = is_ahead
         self._agreed_s[is_ahead == self._is_ahead] = time_s
         has_changed = time_s - self._agreed_s > HELD_S

@@ -6,13 +6,14 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from ai.library import Driver
 from ai.trials.baseline import find_baseline
-from assets.files import InputError
+from assets.files import InputError, to_json
 from benchmarks.relay import LOOPBACK, only_loopback
 from game.cli import online, parser
 from game.jobs import Jobs
@@ -31,6 +32,7 @@ from game.screens.online.choices import Venue
 from game.screens.online.escort import EndedScreen
 from game.screens.online.lobby import LobbyScreen
 from game.screens.online.race import OnlineRaceScreen
+from game.screens.racing.highlights import HighlightsScreen
 from game.screens.racing.results import ResultsScreen
 from game.screens.title import TitleScreen
 from game.storage.identity import Identity
@@ -39,6 +41,7 @@ from physics.course import Course
 from physics.state import Setup
 from tests.game.simple import assert_is_simple
 from tests.game.window import choose, press, texts_on_show, use, wait_for
+from tests.scenes import modified
 
 HASTE = 6
 
@@ -216,13 +219,14 @@ def test_train_takes_a_migrant_from_a_host(host, evolap, on_oval):
     assert "go together" in evolap(f"train {on_oval} --pool {host.address}", status=2)
 
 
-def test_serve_and_join_print_the_same_results_and_the_client_keeps_only_a_replay(hasty, on_oval, home):
+def test_serve_and_join_print_the_same_results_and_the_client_keeps_only_a_replay(hasty, on_oval, home, small, road):
+    Path("mine.json").write_bytes(to_json(Driver.of(find_baseline(Course(small, road)).genome, track="oval")))
     with socket.socket(type=socket.SOCK_DGRAM) as spare:
         spare.bind((LOOPBACK, 0))
         port = spare.getsockname()[1]
     options = parser._build().parse_args
     serve = options(f"serve {on_oval} --port {port} --code X --laps 1 --rivals 1 --races 1".split())
-    client = options(f"join {LOOPBACK}:{port} --code x --name Ada --headless --driver baseline".split())
+    client = options(f"join {LOOPBACK}:{port} --code x --name Ada --headless --driver mine.json".split())
     with ThreadPoolExecutor() as pool:
         served = pool.submit(online.serve, serve)
         joined = online.join(client)
@@ -270,6 +274,9 @@ def test_a_game_is_hosted_from_the_menu_raced_to_its_results_and_closed_for_ever
         wait_for(game, lambda: isinstance(game.screen, ResultsScreen))
         shown = [score.entrant.name for score in game.screen.parent.race.standings()]
         assert shown == [result.name for result in until(lambda: friend.feed.final).results] and len(shown) == 4
+        use(game, "Highlights")
+        assert isinstance(game.screen, HighlightsScreen)
+        press(game, "escape")
         use(game, "Lobby")
         use(game, "Leave")
         use(game, "Leave")
@@ -277,8 +284,9 @@ def test_a_game_is_hosted_from_the_menu_raced_to_its_results_and_closed_for_ever
         assert until(lambda: friend.ended) == REASONS["closed"]
 
 
-def test_when_the_host_goes_the_player_is_told_and_keeps_the_replay(game, hasty, small, road):
-    with running_host(RaceSetup(small, road, laps=9, rivals=1)) as running:
+def test_when_the_host_goes_the_player_is_told_and_keeps_the_replay(game, hasty, small):
+    own_car = modified(aero={"drag_area_m2": 0.5})
+    with running_host(RaceSetup(small, own_car, laps=9, rivals=1)) as running:
         lobby.join(game, Invitation(running.address, "ABC123"))
         wait_for(game, lambda: game.party.client.lobby)
         racing = running.start(running.server.race())

@@ -30,12 +30,16 @@ from game.race.events import CallPit, LapDone, ResetCar
 from game.race.modes.championship import Championship
 from game.race.plan import BotFile, RemotePlayer
 from game.race.race import Race
+from game.race.replays.playback import Playback
+from game.race.replays.recording import Recorder
+from game.race.replays.saved import load_replay, new_replay_path, save_replay
 from game.race.setup import RaceSetup
+from game.race.story.highlights import highlights
 from game.storage.bots import known_bots
 from game.storage.identity import Identity
 from physics.course import Course
 from physics.specs import load_car
-from physics.units import STEPS_PER_SECOND
+from physics.units import DT, STEPS_PER_SECOND
 from tests.scenes import modified, oval
 from tracks.track import GRID_SLOTS, Track
 
@@ -174,6 +178,25 @@ def test_a_client_steers_into_the_pits_and_predicts_the_stop(small, road, monkey
     assert score.stints == ["standard", "wet"] and not score.resets
     assert network.race.cars["compound"][0] == network.heat.race.cars["compound"][0]
     assert np.percentile(network.corrections, 99) < 0.05
+
+
+def test_a_latecomers_replay_plays_and_claims_no_highlight_that_it_lacks(small, road):
+    heat = heat_of(small, road, "Bo", laps=3, rivals=2)
+    while heat.race.time_s < 12:
+        heat.advance()
+    network = Network(heat)
+    recorder = Recorder(network.race)
+    for _ in range(3 * STEPS_PER_SECOND):
+        network.run(DT)
+        recorder.step()
+    network.feed.final = sent(heat.finish())
+    network.race.take_news()
+    save_replay(path := new_replay_path(), recorder.replay())
+    replay = load_replay(path)
+    assert network.race.own is None and Playback(replay).race.time_s == pytest.approx(12, abs=0.1)
+    assert [runner.name for runner in replay.runners if runner.is_remote] == ["Bo"]
+    with pytest.raises(InputError, match="Nothing worth"):
+        highlights(replay)
 
 
 def test_every_kind_of_event_reaches_a_client(small, road):

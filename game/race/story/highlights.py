@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ai.trials.mistakes import SLIP_COUNTS_ABOVE_MS, SPIN_DEG
+from assets.files import InputError
 from game.race.replays.recording import Replay
 from game.race.tally import Passes
 
@@ -33,13 +34,16 @@ class Clip(NamedTuple):
 
 
 def highlights(replay: Replay) -> list[Clip]:
-    """In the order that they happened. No two overlap, and the finish comes last."""
+    """In the order that they happened. No two overlap, and the finish comes last.
+
+    The replay of an online race may lack its start and its finish, and so may have none.
+    """
     is_racing = _is_racing(replay)
     own = [i for i, runner in enumerate(replay.runners) if runner.is_player or runner.is_guest]
     players = [i for i in own if replay.runners[i].is_player]
     chosen = list(_finish(replay, players or own))
-    moments = [Clip("start", min(BEFORE_S - 0.5, replay.last_s), own[0] if own else 0), *_passes(replay, is_racing)]
-    moments += [*_mishaps(replay, is_racing), *_finish(replay, [])]
+    moments = [Clip("start", min(BEFORE_S - 0.5, replay.last_s), own[0] if own else 0)] if replay.first_s <= 0 else []
+    moments += [*_passes(replay, is_racing), *_mishaps(replay, is_racing), *_finish(replay, [])]
     moments = [clip for clip in moments if clip.at_s < min((finish.at_s for finish in chosen), default=np.inf)]
 
     def worth(clip: Clip) -> float:
@@ -55,6 +59,8 @@ def highlights(replay: Replay) -> list[Clip]:
         if not moments:
             break
         chosen.append(max(moments, key=worth))
+    if not chosen:
+        raise InputError("Nothing worth a highlight happened in this part of the race.")
     return sorted(chosen, key=lambda clip: clip.at_s)
 
 
@@ -81,7 +87,8 @@ def _finish(replay: Replay, own: list[int]) -> Iterator[Clip]:
     """That of the best of the `own` cars, or else the winner's."""
     times_s = {i: runner.time_s for i, runner in enumerate(replay.runners) if runner.time_s}
     order = sorted(times_s, key=times_s.__getitem__)
-    for car in ([car for car in order if car in own] or order)[:1]:
+    shown = [car for car in order if replay.first_s <= replay.runners[car].lap_ends_s[-1] < replay.last_s + AFTER_S]
+    for car in ([car for car in shown if car in own] or shown)[:1]:
         yield Clip("finish", replay.runners[car].lap_ends_s[-1], car, place=order.index(car) + 1)
 
 
