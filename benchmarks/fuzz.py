@@ -135,7 +135,7 @@ class Fuzzing:
         self._server = Server("Fuzzing", "CODE")
         entries = {name: messages.Entry(Identity(name=name)) for name in ("Good", "Fuzz")}
         setup = RaceSetup(track, load_car("road"), MAX_LAPS, 2, seed=seed, weather="changing", stops=True)
-        self.heat = self._server.heat = Heat(1, "", Fixture(setup).lineup(entries))
+        self.heat = self._server.heat = Heat(1, "", Fixture(setup).seating(entries))
         self._joined().listener.take_message(entries["Good"])
         self._wire = self._joined()
         self._samples = _from_a_client(self.heat)

@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +14,7 @@ from msgspec import structs, to_builtins
 from ai.bots.bot import AnyDriver
 from ai.library import Driver
 from assets.files import InputError
-from game.cli.racing import guest_named, results_table
+from game.cli.racing import guest_named, results_table, with_race_options
 from game.cli.report import INTERRUPTED, Report, one_line, warn
 from game.jobs import Jobs
 from game.launch import play
@@ -46,17 +45,10 @@ _LOOK_S = 0.1
 
 def serve(options: Namespace) -> Report:
     seed = new_seed() if options.seed is None else options.seed
-    setup = RaceSetup(load_track(options.track), load_car(options.car), options.laps or RaceSetup.laps, options.rivals)
-    setup = replace(
-        setup,
-        difficulty=options.difficulty or DEFAULT_DIFFICULTY,
-        seed=seed,
-        weather=options.weather,
-        light=options.light,
-    )
-    setup = replace(setup, stops=options.pits, order=options.grid, damage=not options.no_damage)
-    if options.pits and not options.laps:
-        setup = setup.as_grand_prix()
+    laps, difficulty = options.laps or RaceSetup.laps, options.difficulty or DEFAULT_DIFFICULTY
+    track, model = load_track(options.track), load_car(options.car)
+    setup = RaceSetup(track, model, laps, options.rivals, difficulty, seed, damage=not options.no_damage)
+    setup = with_race_options(setup, options)
     finals: list[Final] = []
     try:
         with asyncio.Runner(loop_factory=new_loop) as runner:

@@ -1,4 +1,4 @@
-"""The commands and their options."""
+"""The list of commands, and running one. `game.cli.options` has the options that several share."""
 
 import argparse
 import io
@@ -11,26 +11,12 @@ from typing import Any, NoReturn
 from ai.arena.population import DEFAULT_ENEMIES, DEFAULT_LOT, GAMES, MAX_ENEMIES, MIN_ENEMIES, SELECTIONS
 from ai.arena.scripted import STRATEGIES
 from ai.library import MAX_NAME
-from ai.parallel.processors import MAX_WORKERS, cores
 from ai.parallel.workers import WorkerLostError
 from ai.racecraft.school import ROUNDS
 from ai.runs.article import CASES, DEFAULT_SECONDS
 from ai.runs.experiment import DEFAULT_TOTAL_LAPS, MOST_SEEDS, MOST_VALUES
-from ai.search.method import (
-    DEFAULT_POPULATION,
-    ELITE_RANGE,
-    MAX_POPULATION,
-    MAX_SEED,
-    MAX_TRIAL_LAPS,
-    MIN_POPULATION,
-    MUTATION_RANGE,
-    PRESSURE_RANGE,
-    SETUP_RULES,
-    TECHNICALS,
-)
-from ai.trials.fitness import RACING_STYLES, STYLES, WEIGHT_RANGES
+from ai.trials.fitness import RACING_STYLES, STYLES
 from ai.trials.trial_step import TIMED_LAPS
-from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from assets.files import InputError
 from game import printing
 from game.arena.lots import PLANS
@@ -51,51 +37,39 @@ from game.cli import (
     train,
     values,
 )
+from game.cli.options import (
+    CAR_HELP,
+    CODE,
+    SEED,
+    SETTINGS,
+    TRACK_HELP,
+    AddOption,
+    add_command,
+    goal_options,
+    race_options,
+    search_options,
+    training_options,
+    weather_options,
+    worker_options,
+    workers_option,
+)
 from game.cli.outputs import guarding_outputs
 from game.cli.report import Report, warn
 from game.online import require_libraries
-from game.online.addresses import LONGEST_CODE, USUAL_PORT
+from game.online.addresses import USUAL_PORT
 from game.race import pit_school
 from game.race.field.grid import MAX_RIVALS
-from game.race.field.levels import AUTO, DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
-from game.race.plan import LIGHTS, MAX_LAPS
+from game.race.field.levels import DEFAULT_DIFFICULTY
+from game.race.plan import MAX_LAPS
 from game.storage.identity import LONGEST_NAME
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder
-from physics.course import STEADY_WEATHERS, WEATHERS
 from physics.specs import DEFAULT_CAR, car_ids
-from physics.state import COMPOUNDS
 from tracks.layout import MAX_WIDTH_M, MIN_WIDTH_M
 from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
 
-AddOption = Callable[..., object]
-"""A command's `add_argument`."""
-_SEED = values.between(0, MAX_SEED)
-_CODE = values.words(LONGEST_CODE)
-_CAR_HELP = "an id or a car file (default: %(default)s)"
-_TRACK_HELP = "an id, ID-reversed, daily-DATE or a track file (default: %(default)s)"
 _DRIVER_HELP = "baseline, a style, brain, an id, a name, a driver file or a .py bot (default: balanced)"
 _TELEMETRY_HELP = "also write what each car did, 20 times a second"
-_ORIGIN_HELP = f"start from a driver, from {train.RANDOM} genomes, or from your own {train.BEST_LAP}"
-_STYLE_HELP = "what counts: the worst lap, the mean (default), the best, or jumps"
-_SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
-    "method": (
-        values.method,
-        "tuned (default); classic: the article's; FILE.py, such as cma_es.py; or for train, brain",
-    ),
-    "population": (values.between(MIN_POPULATION, MAX_POPULATION), f"(default: {DEFAULT_POPULATION})"),
-    "mutation": (values.between(*MUTATION_RANGE, float), "scales every change; 0 is none (default: 1)"),
-    "crossover": (values.between(0, 1, float), "classic: the share of children that have two parents (default: 1)"),
-    "elite": (values.between(*ELITE_RANGE, float), "classic: the share that survives (default: 0.5)"),
-    "pressure": (values.between(*PRESSURE_RANGE, float), "classic: how much rank favours a parent (default: 1)"),
-    "laps": (values.between(1, MAX_TRIAL_LAPS), f"timed in a trial (default: {TIMED_LAPS}; classic from random: 1)"),
-    "technique": (values.one_of(TECHNICALS), f"the driving genes that evolve: {', '.join(TECHNICALS)} (default: all)"),
-    "waypoints": (values.between(MIN_WAYPOINTS, MAX_WAYPOINTS), "(default: as many as it starts with)"),
-    "weather": (values.one_of(STEADY_WEATHERS), "dry (default) or wet"),
-    "tyres": (values.one_of(COMPOUNDS), "standard, soft or wet (default: standard in the dry, and wet in the wet)"),
-    "setup": (values.one_of(SETUP_RULES), "keep the car's set-up (default), or evolve it with the line"),
-}
-"""For each training setting, its reader and its help. An experiment can vary any of them."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -103,58 +77,18 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def _workers_option(option: AddOption) -> None:
-    option(
-        "--workers", type=values.between(1, MAX_WORKERS), default=cores(), help="how many cores to use (default: all)"
-    )
-
-
-def _worker_options(option: AddOption) -> None:
-    _workers_option(option)
-    option("--scheduler", metavar="ADDRESS", help="drive the cars on this Dask cluster")
-
-
-def _search_options(option: AddOption, limit: str) -> None:
-    for name, (read, about) in _SETTINGS.items():
-        option(f"--{name}", type=read, help=about)
-    option("--seed", type=_SEED, help="(default: 0)")
-    option("--generations", type=values.between(1, 10**6), help="stop at this generation, resumed ones included")
-    option("--seconds", type=values.between(0.1, 10**7, float), help=f"stop a run after this wall time {limit}")
-    _worker_options(option)
-
-
-def _training_options(option: AddOption) -> None:
-    _search_options(option, "(default: 60 if no limit)")
-    option("--shared", type=values.folder, metavar="FOLDER", help="take migrants from this folder, and publish to it")
-    option("--pool", type=values.address, metavar="HOST:PORT", help="the same, through an online game's host")
-    option("--code", type=_CODE, help="of that game")
-
-
-def _weather_options(option: AddOption) -> None:
-    for name in ("weather", "tyres"):
-        read, about = _SETTINGS[name]
-        option(f"--{name}", type=read, help=about)
-
-
-def _goal_options(option: AddOption) -> None:
-    option("--style", choices=STYLES, help=_STYLE_HELP)
-    about = f"a fitness of your own, from {', '.join(WEIGHT_RANGES)}"
-    option("--weights", type=values.weights, metavar="NAME=N,...", help=about)
-    option("--from", dest="origin", metavar="DRIVER", help=_ORIGIN_HELP)
-
-
 def _arena_options(option: AddOption) -> None:
     option("--headless", action="store_true", help="play against a scripted player, with no window")
     option("--game", choices=GAMES, help=f"(default: {GAMES[0]})")
     option("--lot", choices=list(PLANS), default=DEFAULT_LOT, help="where it is played (default: %(default)s)")
     option("--seconds", type=values.between(1, 10**6, float), default=600, help="of time in the lot (default: 600)")
-    option("--seed", type=_SEED, default=0, help="(default: 0)")
+    option("--seed", type=SEED, default=0, help="(default: 0)")
     option("--frozen", action="store_true", help="no evolution: a wreck comes back with the brain that it had")
     option("--player", choices=STRATEGIES, default=STRATEGIES[0], help="(default: %(default)s)")
     enemies = values.between(MIN_ENEMIES, MAX_ENEMIES)
     option("--enemies", type=enemies, default=DEFAULT_ENEMIES, help="(default: %(default)s)")
     option("--selection", choices=SELECTIONS, default=SELECTIONS[0], help="the hunters' (default: %(default)s)")
-    option("--car", default=DEFAULT_CAR, help=_CAR_HELP)
+    option("--car", default=DEFAULT_CAR, help=CAR_HELP)
     option("--from", dest="origin", type=Path, metavar="FILE", help="start from this population, not a random one")
     option("--keep", action="store_true", help="fast-forward the population that you meet in the game")
     option(
@@ -165,23 +99,12 @@ def _arena_options(option: AddOption) -> None:
     option("--reset", action="store_true", help="keep random brains in place of yours")
 
 
-def _add(group: Any, name: str, run: Callable[..., Report], about: str, pair: bool = True) -> AddOption:
-    """Add a command to a group of subparsers. With `pair`, it takes a track and a car."""
-    command = group.add_parser(name, help=about, description=about)
-    command.set_defaults(run=run)
-    command.add_argument("--json", action="store_true", help="print one JSON value instead of a table")
-    if pair:
-        command.add_argument("--track", default=DEFAULT_TRACK, help=_TRACK_HELP)
-        command.add_argument("--car", default=DEFAULT_CAR, help=_CAR_HELP)
-    return command.add_argument
-
-
 def _add_tracks_and_cars(group: Any) -> None:
-    _add(group, "tracks", commands.tracks, "list the circuits", pair=False)
-    option = _add(group, "cars", commands.cars, "measure the cars by driving them", pair=False)
+    add_command(group, "tracks", commands.tracks, "list the circuits", pair=False)
+    option = add_command(group, "cars", commands.cars, "measure the cars by driving them", pair=False)
     option("--car", help="only this id or car file")
 
-    option = _add(group, "import", importing.import_circuit, "add a circuit to your tracks", pair=False)
+    option = add_command(group, "import", importing.import_circuit, "add a circuit to your tracks", pair=False)
     option("file", type=Path, metavar="FILE", help="CSV, GeoJSON, OpenStreetMap, GPX, KML, SVG, NumPy or a track file")
     option("--id", help="replaces a track of yours that has it (default: from the file's name)")
     option(
@@ -193,32 +116,34 @@ def _add_tracks_and_cars(group: Any) -> None:
 
 
 def _add_training(group: Any) -> None:
-    option = _add(group, "train", train.train, "breed a driver")
-    _goal_options(option)
+    option = add_command(group, "train", train.train, "breed a driver")
+    goal_options(option)
     option(
         "--fitness", dest="fitness_file", type=Path, metavar="FILE.py", help="its `fitness(trial)`: higher is fitter"
     )
-    _training_options(option)
+    training_options(option)
     about = "for --method brain: the ids or files of the tracks to grow on (default: a mix of its own)"
     option("--tracks", nargs="+", action=values.several(track_ids), help=about)
     option("--resume", action="store_true", help="go on with the latest saved run that fits the options given")
     option("--out", type=Path, metavar="FILE", help="also write the champion as a driver file")
 
-    option = _add(group, "queue", train.queue, "breed a driver for each of many tracks, cars and styles", pair=False)
+    option = add_command(
+        group, "queue", train.queue, "breed a driver for each of many tracks, cars and styles", pair=False
+    )
     for name, action, default, about in (
         ("tracks", values.several(track_ids), DEFAULT_TRACK, "ids, track files or all"),
         ("cars", values.several(car_ids), DEFAULT_CAR, "ids, car files or all"),
         ("styles", values.several(lambda: RACING_STYLES, STYLES), "balanced", "all means the three that race"),
     ):
         option(f"--{name}", nargs="+", action=action, default=[default], help=f"{about} (default: {default})")
-    _training_options(option)
+    training_options(option)
     option("--resume", action="store_true", help="skip the runs that are done, and go on with one that was cut short")
     option("--out", type=Path, metavar="FOLDER", help="also write each champion there as a driver file")
 
 
 def _add_studying(group: Any) -> None:
-    option = _add(group, "experiment", experiment.experiment, "vary one setting over several seeds, and compare")
-    readers = {name: read for name, (read, _) in _SETTINGS.items()} | {"style": values.one_of(STYLES)}
+    option = add_command(group, "experiment", experiment.experiment, "vary one setting over several seeds, and compare")
+    readers = {name: read for name, (read, _) in SETTINGS.items()} | {"style": values.one_of(STYLES)}
     varied = values.varied(readers, MOST_VALUES)
     option("--vary", type=varied, required=True, metavar="NAME=A,B,...", help=f"one of {', '.join(readers)}")
     option("--seeds", type=values.between(1, MOST_SEEDS), default=3, help="from --seed up (default: %(default)s)")
@@ -227,22 +152,24 @@ def _add_studying(group: Any) -> None:
         type=values.between(1, 10**9),
         help=f"stop a run after it has driven so many (default: {DEFAULT_TOTAL_LAPS} if no limit)",
     )
-    _goal_options(option)
-    _search_options(option, "on one core")
+    goal_options(option)
+    search_options(option, "on one core")
     option("--out", type=Path, metavar="FOLDER", help="for a CSV and a PNG (default: the exports folder)")
     option("--print", dest="printed", choices=printing.FORMATS, help="also write the chart in this format, for print")
 
     about = "breed by the article's algorithm on its cases, and write its table and figures"
-    option = _add(group, "article", article.article, about, pair=False)
+    option = add_command(group, "article", article.article, about, pair=False)
     about = f"for each of its {len(CASES)} runs (default: {DEFAULT_SECONDS} if no limit)"
     option("--seconds", type=values.between(0.1, 10**7, float), help=about)
     option("--generations", type=values.between(1, 10**6), help="stop each run at this generation")
-    option("--seed", type=_SEED, default=0, help="(default: 0)")
+    option("--seed", type=SEED, default=0, help="(default: 0)")
     option("--units", choices=("mph", "km/h"), default="mph")
     option("--out", type=Path, metavar="FOLDER", help="(default: a new one in the exports folder)")
-    _workers_option(option)
+    workers_option(option)
 
-    option = _add(group, "film", film.film, "make a GIF of a run's generations, or of part of a replay", pair=False)
+    option = add_command(
+        group, "film", film.film, "make a GIF of a run's generations, or of part of a replay", pair=False
+    )
     option("source", metavar="RUN|REPLAY", help="a run's id, such as run-1; or a replay's file or name")
     option("--out", type=Path, metavar="FILE.gif", required=True)
     option("--track", help="of a run: its track's file, if it was trained on one")
@@ -255,44 +182,30 @@ def _add_studying(group: Any) -> None:
 def _add_library(group: Any) -> None:
     about = "list, export, import, rename and delete drivers"
     library = group.add_parser("drivers", help=about, description=about).add_subparsers(dest="action", required=True)
-    option = _add(library, "list", drivers.list_drivers, "list your drivers", pair=False)
+    option = add_command(library, "list", drivers.list_drivers, "list your drivers", pair=False)
     option("--track", help="only this id or track file")
     option("--car", help="only this id or car file")
     option("--shipped", action="store_true", help="the shipped drivers too")
-    option = _add(library, "export", drivers.export, "write a driver file")
+    option = add_command(library, "export", drivers.export, "write a driver file")
     option("driver", help="one of your drivers' ids; or, for the track and car, baseline, a style, an id or a name")
     option("--out", type=Path, metavar="FILE", required=True)
-    option = _add(library, "import", drivers.import_files, "drive the drivers in some files, and keep them")
+    option = add_command(library, "import", drivers.import_files, "drive the drivers in some files, and keep them")
     option("files", type=Path, nargs="+", metavar="FILE", help="--track and --car serve for one that names none")
-    option = _add(library, "rename", drivers.rename, "name one of your drivers", pair=False)
+    option = add_command(library, "rename", drivers.rename, "name one of your drivers", pair=False)
     option("driver", help="its id")
     option("name")
-    option = _add(library, "delete", drivers.delete, "delete one of your drivers, with its run", pair=False)
+    option = add_command(library, "delete", drivers.delete, "delete one of your drivers, with its run", pair=False)
     option("driver", help="its id")
 
-    option = _add(group, "history", drivers.history, "a run's best and mean for each generation, as CSV", pair=False)
+    option = add_command(
+        group, "history", drivers.history, "a run's best and mean for each generation, as CSV", pair=False
+    )
     option("driver", help="the id of a driver trained here, such as run-1")
     option("--out", type=Path, metavar="FILE.csv", help="(default: standard output)")
 
 
-def _race_options(option: AddOption, usual_level: str) -> None:
-    option("--laps", type=values.between(1, MAX_LAPS), help="(default: 3, or with --pits about six minutes' worth)")
-    option("--weather", type=values.one_of(WEATHERS), default="dry", help="dry (default), wet or changing")
-    option("--pits", action="store_true", help="open the pit lane, and wear tyres out within the race")
-    option("--light", type=values.one_of(LIGHTS), default="day", help="day (default), dusk or night")
-    option(
-        "--difficulty",
-        type=values.difficulty,
-        choices=[AUTO, *LEVELS],
-        metavar="LEVEL",
-        help=f"{', '.join(DIFFICULTIES)}, 1 to 5 in quarters, or auto ({usual_level})",
-    )
-    about = "qualifying (quickest first) or lot (default: --drivers in their order, then the rivals by lot)"
-    option("--grid", type=values.one_of(("qualifying", "lot")), help=about)
-
-
 def _add_driving(group: Any) -> None:
-    option = _add(group, "evaluate", commands.evaluate, "time a driver alone on the track")
+    option = add_command(group, "evaluate", commands.evaluate, "time a driver alone on the track")
     option("--driver", default="balanced", help=_DRIVER_HELP)
     option(
         "--laps",
@@ -300,12 +213,12 @@ def _add_driving(group: Any) -> None:
         default=TIMED_LAPS,
         help="timed laps, after a discarded one (default: 10)",
     )
-    _weather_options(option)
-    option("--seed", type=_SEED, default=0, help="picks the dust and the start (default: 0)")
+    weather_options(option)
+    option("--seed", type=SEED, default=0, help="picks the dust and the start (default: 0)")
     option("--telemetry", type=Path, metavar="FILE.csv", help=_TELEMETRY_HELP)
 
-    option = _add(group, "race", racing.race, "race, in the window or headless", pair=False)
-    option("--track", default=DEFAULT_TRACK, help=_TRACK_HELP)
+    option = add_command(group, "race", racing.race, "race, in the window or headless", pair=False)
+    option("--track", default=DEFAULT_TRACK, help=TRACK_HELP)
     option(
         "--car", help=f"an id or a car file (default: {DEFAULT_CAR}, or the one that each of --drivers was bred for)"
     )
@@ -318,32 +231,36 @@ def _add_driving(group: Any) -> None:
         type=values.between(0, GRID_SLOTS),
         help="up to 11, or 12 headless (default: 11, or none beside --drivers)",
     )
-    _race_options(option, "default headless: champion")
+    race_options(option, "default headless: champion", "--drivers in their order, then the rivals by lot")
     option("--evolve", action="store_true", help="the rules of Endurance: the rivals are bred as they race")
-    option("--seed", type=_SEED, default=0, help="draws the grid, the form, the dust and the rain (default: 0)")
+    option("--seed", type=SEED, default=0, help="draws the grid, the form, the dust and the rain (default: 0)")
     option("--telemetry", type=Path, metavar="FILE.csv", help=_TELEMETRY_HELP)
 
-    option = _add(group, "tournament", tournament.tournament, "race drivers and bots from every grid slot", pair=False)
+    option = add_command(
+        group, "tournament", tournament.tournament, "race drivers and bots from every grid slot", pair=False
+    )
     option("--drivers", **in_order, required=True, help="as for race, or folders of driver files and bots")
     about = f"ids, track files or all (default: {DEFAULT_TRACK})"
     option("--tracks", nargs="+", action=values.several(track_ids), default=[DEFAULT_TRACK], help=about)
-    option("--car", default=DEFAULT_CAR, help=_CAR_HELP)
+    option("--car", default=DEFAULT_CAR, help=CAR_HELP)
     option("--laps", type=values.between(1, MAX_LAPS), default=3, help="(default: 3)")
-    option("--seed", type=_SEED, default=0, help="draws the dust (default: 0)")
+    option("--seed", type=SEED, default=0, help="draws the dust (default: 0)")
     option("--out", type=Path, metavar="FOLDER", help="for the replays (default: the game's own list of them)")
-    _workers_option(option)
+    workers_option(option)
 
-    option = _add(group, "telemetry", telemetry.telemetry, "write a replay or your record lap as CSV")
+    option = add_command(group, "telemetry", telemetry.telemetry, "write a replay or your record lap as CSV")
     option("source", metavar="REPLAY|record", help="a replay's file or name; or record, for --track and --car")
     option("--out", type=Path, metavar="FILE.csv", required=True)
 
-    _arena_options(_add(group, "arena", arena.arena, "evolve the arena's enemies, and look after them", pair=False))
+    _arena_options(
+        add_command(group, "arena", arena.arena, "evolve the arena's enemies, and look after them", pair=False)
+    )
 
-    option = _add(group, "plot", plot.plot, "draw a driver's waypoints and line")
+    option = add_command(group, "plot", plot.plot, "draw a driver's waypoints and line")
     option("--driver", default="balanced", help=_DRIVER_HELP)
     option("--against", metavar="DRIVER", help="compare with this driver: one corner, speeds and time gained")
     option("--corner", type=values.between(1, 1000), help="only this corner, counted from the start line")
-    _weather_options(option)
+    weather_options(option)
     option("--units", choices=("mph", "km/h"), default="mph")
     option(
         "--out", type=Path, metavar="FILE", required=True, help="a .png picture; or a .svg or .pdf figure, for print"
@@ -353,12 +270,14 @@ def _add_driving(group: Any) -> None:
 def _add_sharing(group: Any) -> None:
     about = "export a record lap for a friend, or import theirs"
     ghost = group.add_parser("ghost", help=about, description=about).add_subparsers(dest="action", required=True)
-    option = _add(ghost, "export", sharing.export_ghost, "write your record lap as a ghost file")
+    option = add_command(ghost, "export", sharing.export_ghost, "write your record lap as a ghost file")
     option("--out", type=Path, metavar="FILE", help="(default: a new .ghost file in the exports folder)")
-    option = _add(ghost, "import", sharing.import_ghost, "keep a friend's ghost, to race in the game", pair=False)
+    option = add_command(
+        ghost, "import", sharing.import_ghost, "keep a friend's ghost, to race in the game", pair=False
+    )
     option("file", type=Path, metavar="FILE", help="it brings its own track and car")
 
-    option = _add(group, "today", sharing.today, "name the track of the day, its car and its medals", pair=False)
+    option = add_command(group, "today", sharing.today, "name the track of the day, its car and its medals", pair=False)
     option("--date", type=values.day, metavar="YYYY-MM-DD", help="(default: today in UTC)")
     option("--out", type=Path, metavar="FILE", help="also write it as a track file")
 
@@ -375,21 +294,21 @@ def _online(name: str) -> Callable[[argparse.Namespace], Report]:
 
 def _add_online(group: Any) -> None:
     races = values.between(1, 10**6)
-    option = _add(group, "serve", _online("serve"), "host an online game, with no window")
+    option = add_command(group, "serve", _online("serve"), "host an online game, with no window")
     option("--host", default="127.0.0.1", help="the address to listen on; 0.0.0.0 lets others in (default: 127.0.0.1)")
     option("--port", type=values.between(0, 65535), default=USUAL_PORT, help="UDP; 0 is any (default: %(default)s)")
-    option("--code", type=_CODE, help="that players must give (default: a new one, which is printed)")
+    option("--code", type=CODE, help="that players must give (default: a new one, which is printed)")
     option("--name", type=values.words(MAX_NAME), default="Evolap host", help="of the game, as it is listed")
     option("--players", type=values.between(1, GRID_SLOTS), default=1, help="wait for so many (default: 1)")
     option("--races", type=races, help="exit after so many (default: go on until Ctrl-C)")
     option("--rivals", type=values.between(0, MAX_RIVALS), default=MAX_RIVALS, help="(default: all that fit)")
-    _race_options(option, f"default: {DEFAULT_DIFFICULTY}")
+    race_options(option, f"default: {DEFAULT_DIFFICULTY}", "lot")
     option("--no-damage", action="store_true", help="crashes do no damage")
-    option("--seed", type=_SEED, help="of the first race (default: a new one)")
+    option("--seed", type=SEED, help="of the first race (default: a new one)")
 
-    option = _add(group, "join", _online("join"), "join an online game", pair=False)
+    option = add_command(group, "join", _online("join"), "join an online game", pair=False)
     option("address", type=values.address, metavar="HOST:PORT")
-    option("--code", type=_CODE, required=True, help="that the host shows")
+    option("--code", type=CODE, required=True, help="that the host shows")
     option("--name", type=values.words(LONGEST_NAME), help="(default: your name in the game)")
     option("--car", help="the id of one of the host's cars (default: the host's choice)")
     option("--headless", action="store_true", help="with no window: --driver drives your car")
@@ -399,22 +318,26 @@ def _add_online(group: Any) -> None:
 
 def _add_rebuilding(group: Any) -> None:
     """The commands that rebuild the shipped rivals and their racecraft."""
-    option = _add(group, "breed", breed.breed, "breed a field of rivals for every shipped track and car", pair=False)
+    option = add_command(
+        group, "breed", breed.breed, "breed a field of rivals for every shipped track and car", pair=False
+    )
     option("--out", type=Path, metavar="FOLDER", required=True, help="files there that are up to date are kept")
-    _worker_options(option)
+    worker_options(option)
 
-    option = _add(group, "school", breed.breed_racecraft, "breed the rivals' racecraft in traffic", pair=False)
+    option = add_command(group, "school", breed.breed_racecraft, "breed the rivals' racecraft in traffic", pair=False)
     option("--out", type=Path, metavar="FILE", required=True)
     option("--rounds", type=values.between(1, 10_000), default=ROUNDS, help="of 48 short races (default: %(default)s)")
-    option("--seed", type=_SEED, default=0)
-    _worker_options(option)
+    option("--seed", type=SEED, default=0)
+    worker_options(option)
 
-    option = _add(group, "pit-school", breed.breed_pit_calls, "breed the rivals' pit calls in whole races", pair=False)
+    option = add_command(
+        group, "pit-school", breed.breed_pit_calls, "breed the rivals' pit calls in whole races", pair=False
+    )
     option("--out", type=Path, metavar="FILE", required=True)
     about = f"of {2 * pit_school.RACES_A_ROUND} Grands Prix (default: %(default)s)"
     option("--rounds", type=values.between(1, 10_000), default=pit_school.ROUNDS, help=about)
-    option("--seed", type=_SEED, default=0)
-    _worker_options(option)
+    option("--seed", type=SEED, default=0)
+    worker_options(option)
 
 
 def _build() -> argparse.ArgumentParser:

@@ -61,11 +61,7 @@ def _setup(options: Namespace) -> RaceSetup:
     own_car = model if options.car else cars[size % len(cars)]
     kind = partial(EnduranceSetup, remembers=not options.headless) if options.evolve else RaceSetup
     setup = kind(track, cars[0], options.laps or RaceSetup.laps, size, difficulty, options.seed, players=players)
-    setup = replace(
-        setup, cars=cars, order=options.grid, weather=options.weather, light=options.light, stops=options.pits
-    )
-    if options.pits and not options.laps:
-        setup = setup.as_grand_prix()
+    setup = with_race_options(replace(setup, cars=cars), options)
     setup = replace(setup, seats=(Seat(own_car),) * players)
     if not options.drivers:
         return replace(setup, guests=tuple(regulars([track], cars)[:size]))
@@ -76,6 +72,12 @@ def _setup(options: Namespace) -> RaceSetup:
         guest_named(name, Course(track, car), options) for name, car in zip(options.drivers, guest_cars, strict=True)
     ]
     return replace(setup, guests=tuple(guests), guest_cars=tuple(guest_cars))
+
+
+def with_race_options(setup: RaceSetup, options: Namespace) -> RaceSetup:
+    """The grid's order, the weather, the light and the stops, as `race` and `serve` take them."""
+    setup = replace(setup, order=options.grid, weather=options.weather, light=options.light, stops=options.pits)
+    return setup.as_grand_prix() if options.pits and not options.laps else setup
 
 
 def _field_size(options: Namespace) -> int:

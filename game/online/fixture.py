@@ -30,7 +30,7 @@ Choice = RaceSetup | Championship
 _LONGEST_DRIVER_NAME = 30
 
 
-class Lineup(NamedTuple):
+class Seating(NamedTuple):
     """A plan, and the slots in it of the players and of the drivers that they brought. Both go by a player's name."""
 
     plan: RacePlan
@@ -54,7 +54,7 @@ def standings_by_name(results: Sequence[RoundOrder], own_name: str = "") -> list
 
 @dataclass(frozen=True)
 class Fixture:
-    """Making its programme or its lineup reads files, and takes a while."""
+    """Making its programme or its seating reads files, and takes a while."""
 
     choice: Choice
 
@@ -102,7 +102,7 @@ class Fixture:
         choice = self._to_race
         return Fixture(choice.after(race) if isinstance(choice, Championship) else replace(choice, seed=new_seed()))
 
-    def lineup(self, entries: dict[str, Entry]) -> Lineup:
+    def seating(self, entries: dict[str, Entry]) -> Seating:
         """For up to a full grid of players, by name. Their drivers, and then rivals, get the room that is left."""
         setup = self.setup
         players = [self._player(name, entries[name]) for name in self._in_grid_order(list(entries))]
@@ -124,7 +124,7 @@ class Fixture:
         guests = {
             owner: slots[name, False] for owner, name in zip(owners, names, strict=True) if (name, False) in slots
         }
-        return Lineup(plan, {name: slots[name, True] for name in entries}, guests)
+        return Seating(plan, {name: slots[name, True] for name in entries}, guests)
 
     def _player(self, name: str, entry: Entry) -> Entrant:
         setup = self.setup

@@ -1,14 +1,14 @@
 """The one true race, as a host runs it. It knows players by name, and nothing of connections or clocks."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from msgspec import structs
 
 from game.online.controls import KEPT_STEPS, unpack_controls
-from game.online.fixture import Lineup
+from game.online.fixture import Seating
 from game.online.messages import MOST_EVENTS, NEWS_FIELDS, Ask, Final, News, Sheet, Start
 from game.online.snapshots import STEPS_PER_SNAPSHOT, Snapshots
 from game.race.events import CallPit, Event, LapDone, ResetCar, Retire, StandIn
@@ -35,15 +35,15 @@ _NEVER = -(10**9)
 class Heat:
     """Making one takes a while. Call `advance` once for every snapshot."""
 
-    def __init__(self, number: int, title: str, lineup: Lineup) -> None:
+    def __init__(self, number: int, title: str, seating: Seating) -> None:
         self.number = number
-        self.cars = lineup.cars
-        self.race = race = _HostedRace(lineup.plan)
+        self.cars = seating.cars
+        self.race = race = _HostedRace(seating.plan)
         self.new_laps: list[tuple[Score, float]] = []
         """The players' laps that may stand in a table of best laps. Whoever reads the list empties it."""
         self._title = title
-        self._brought = lineup.brought
-        self._plan_text = _for_clients(lineup)
+        self._brought = seating.brought
+        self._plan_text = _for_clients(seating)
         self._snapshots = Snapshots(race)
         count = len(race.scores)
         self._controls = np.zeros((KEPT_STEPS, count, 4))
@@ -113,7 +113,7 @@ class Heat:
         self._snapshot_step += STEPS_PER_SNAPSHOT
         self._seat_stand_ins()
         self._note_laps(events)
-        if self._players_done_s is None and not self._awaited():
+        if self._players_done_s is None and not self._awaits_a_player():
             self._players_done_s = self.race.time_s
         return self._snapshots.take(self.number), self._news(events)
 
@@ -140,19 +140,19 @@ class Heat:
                 self.race.request(StandIn(car, is_wanted))
                 self._changed.add(car)
 
-    def _awaited(self) -> Collection[int]:
+    def _awaits_a_player(self) -> bool:
         race = self.race
         winner_s = min((score.time_s for score in race.scores if score.time_s), default=None)
         limit_s = race.laps * race.track.length_m / SLOWEST_AVERAGE_MS
         if winner_s:
             limit_s = winner_s + max(LEAST_LEEWAY_S, LEEWAY_SHARE * winner_s)
         if race.time_s > limit_s:
-            return ()
+            return False
         heard_since = race.steps - AWAITED_S * STEPS_PER_SECOND
         is_there = (
             car for car, driven_at in self._driven_at.items() if driven_at > heard_since or car in self._resting
         )
-        return [car for car in is_there if race.scores[car].is_racing]
+        return any(race.scores[car].is_racing for car in is_there)
 
     def _note_laps(self, events: Sequence[Event]) -> None:
         for lap in (event for event in events if isinstance(event, LapDone) and event.valid):
@@ -179,10 +179,10 @@ class _HostedRace(Race):
         super()._retire(score, "the bot failed" if score.entrant.is_bot else why)
 
 
-def _for_clients(lineup: Lineup) -> str:
+def _for_clients(seating: Seating) -> str:
     """The plan without a bot's path, or the ids that drivers have in the host's library."""
     entrants = tuple(
         structs.replace(each, driver_id="", driven_by=BotFile("") if each.is_bot else each.driven_by)
-        for each in lineup.plan.entrants
+        for each in seating.plan.entrants
     )
-    return plan_to_bytes(structs.replace(lineup.plan, entrants=entrants)).decode()
+    return plan_to_bytes(structs.replace(seating.plan, entrants=entrants)).decode()

@@ -40,7 +40,8 @@ class Member:
         assert self.entry
         entry = self.entry
         cars = programme.cars if programme else ()
-        car = next((each.name for each in (*(car for car in cars if car.id == entry.car), *cars)), "")
+        hosts_choice = cars[0].name if cars else ""
+        car = next((each.name for each in cars if each.id == entry.car), hosts_choice)
         driver = entry.driver or entry.brain
         round_trip_ms = round(1000 * min(self.link.round_trip_s[0], SILENT_FOR_S))
         brings = driver_name(driver) if driver else ""

@@ -35,6 +35,14 @@ class Sender(Protocol):
     def send_datagram(self, data: bytes) -> None: ...
 
 
+@contextmanager
+def _set_for_now(flags: np.ndarray, values: np.ndarray | bool) -> Iterator[None]:
+    before = flags.copy()
+    flags[:] = values
+    yield
+    flags[:] = before
+
+
 class PredictedRace(Race):
     """The car `own` may be a player's, or have a driver that this computer runs. Either sends only controls."""
 
@@ -133,26 +141,9 @@ class PredictedRace(Race):
             self._take_final(final)
         return events
 
-    @contextmanager
-    def _only_pilots(self, are_driving: np.ndarray | bool) -> Iterator[None]:
-        """Otherwise `driving` says which cars the host's pilots have, for the overlay. No pilot here may take those."""
-        driving = self.pilots.pilots["driving"]
-        shown = driving.copy()
-        driving[:] = are_driving
-        yield
-        driving[:] = shown
-
-    @contextmanager
-    def _nobody_steered_in(self) -> Iterator[None]:
-        """A driver's way to the pits is in the controls that it sent, and must not be steered a second time."""
-        is_steered_in = self.pits.visits["is_steered_in"] if self.pits else np.zeros(0, bool)
-        before = is_steered_in.copy()
-        is_steered_in[:] = False
-        yield
-        is_steered_in[:] = before
-
     def _predict(self) -> None:
-        with self._only_pilots(self._pilots_here):
+        # At other times, `driving` tells the overlay which cars the host's pilots have. No pilot here may take those.
+        with _set_for_now(self.pilots.pilots["driving"], self._pilots_here):
             if self._pilots_here.any():
                 self.pilots.think()
             self.steps, _ = self._take_steps(self.steps, self.steps + 1)
@@ -168,8 +159,10 @@ class PredictedRace(Race):
         self._snapshots.put(snapshot)
         world.resume()
         self._restore_call()
+        # A driver's way to the pits is in the controls that it sent, and must not be steered a second time.
         pilots["pit_side"] = 0
-        with self._only_pilots(False), self._nobody_steered_in():
+        is_steered_in = self.pits.visits["is_steered_in"] if self.pits else np.zeros(0, bool)
+        with _set_for_now(pilots["driving"], False), _set_for_now(is_steered_in, False):
             self._drive_again(snapshot.step)
         pilots[self._pilots_here] = own_pilots
         world.contacts.clear()

@@ -116,7 +116,7 @@ class Server:
         self.is_racing = self._has_changed = True
         self._is_cut_short = False
         try:
-            heat = await asyncio.to_thread(lambda: Heat(number, fixture.round_title, fixture.lineup(entries)))
+            heat = await asyncio.to_thread(lambda: Heat(number, fixture.round_title, fixture.seating(entries)))
             self.heat = heat
             for member in self.members.named:
                 self._send_start(member, heat)

@@ -60,7 +60,9 @@ def every_mode(small, road):
     cup = Championship(name="Cup", tracks=("wide",), car="road", laps=1, difficulty="hard", damage=True, seed=1)
     career = OpenSave(CAREERS, new_season(new_career(Identity(name="Zoë"), "Darwin", seed=3), CUPS[0]))
     daily = Daily(date(2027, 1, 2))
-    hosted = Heat(1, "", Fixture(RaceSetup(small, road, laps=1, rivals=1)).lineup({"Ada": Entry(Identity(name="Ada"))}))
+    hosted = Heat(
+        1, "", Fixture(RaceSetup(small, road, laps=1, rivals=1)).seating({"Ada": Entry(Identity(name="Ada"))})
+    )
     return [
         RaceSetup(small, road, 1, 5, seed=2, guests=(own, named_bot("follower.py")), cars=(road, sports)),
         RaceSetup(load_track("wide"), road, 1, 2, players=2, seats=(Seat(road), Seat(sports))),

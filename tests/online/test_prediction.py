@@ -52,7 +52,7 @@ def entries(*names, **fields):
 
 
 def heat_of(track, model, *names, **setup):
-    return Heat(1, "", Fixture(RaceSetup(track, model, **{"laps": 1, "rivals": 0} | setup)).lineup(entries(*names)))
+    return Heat(1, "", Fixture(RaceSetup(track, model, **{"laps": 1, "rivals": 0} | setup)).seating(entries(*names)))
 
 
 def sent(message):
@@ -259,7 +259,7 @@ def test_players_have_their_cars_and_their_drivers_and_rivals_fill_the_rest(smal
         | entries("Bo", car="rally", brain=brain)
         | entries("Cy", car="../x", tyres="soft")
     )
-    plan, cars, brought = Fixture(RaceSetup(small, road)).lineup(wanted)
+    plan, cars, brought = Fixture(RaceSetup(small, road)).seating(wanted)
     assert len({each.name for each in plan.entrants}) == len(plan.entrants) == GRID_SLOTS
     assert {name: plan.entrants[slot].model.id for name, slot in cars.items()} == {
         "Ada": "road",
@@ -291,7 +291,7 @@ def test_a_championship_scores_each_player_and_starts_its_leaders_last(small, mo
     monkeypatch.setattr("game.race.modes.championship.load_track", lambda _: small)
     cup = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty="easy", damage=False, seed=1)
     fixture, wanted = Fixture(cup), entries("Ada", "Bo")
-    heat = Heat(1, fixture.round_title, fixture.lineup(wanted))
+    heat = Heat(1, fixture.round_title, fixture.seating(wanted))
     heat.ask("Bo", Ask(1, "retire"))
     heat.race.scores[heat.cars["Ada"]].time_s = 1.0
     fixture = fixture.after(heat.race)
@@ -302,7 +302,7 @@ def test_a_championship_scores_each_player_and_starts_its_leaders_last(small, mo
         ("Ada", 25, False),
         ("Bo", 0, True),
     ]
-    assert fixture.lineup(wanted).cars == {"Bo": GRID_SLOTS - 2, "Ada": GRID_SLOTS - 1}
+    assert fixture.seating(wanted).cars == {"Bo": GRID_SLOTS - 2, "Ada": GRID_SLOTS - 1}
     assert fixture.after(heat.race).round_title == "Cup · Round 1 of 2"
 
 
