@@ -313,7 +313,7 @@ def measure(rows: list[Row], size: str) -> dict[str, Cost]:
 
 
 def _markdown(results: list[dict[str, object]]) -> str:
-    """The table as docs/measurements.md has it."""
+    """The table as docs/maintaining/measurements.md has it."""
     headings = [heading[0].upper() + heading[1:] for heading in results[0]]
     body = [["-" if value is None else str(value) for value in result.values()] for result in results]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in [headings, ["---"] * len(headings), *body])

@@ -1,4 +1,4 @@
-"""The car file, and its packed form for the kernels. See docs/formats.md."""
+"""The car file, and its packed form for the kernels. See docs/maintaining/formats.md."""
 
 import math
 from dataclasses import dataclass

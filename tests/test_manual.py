@@ -15,7 +15,7 @@ import pytest
 from ai.bots.senses import MOST_CARS, RANGE_ANGLES_DEG, READING_SIZE, ROAD_DISTANCES_M, senses_from
 from assets.folders import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PRINTED = {
     "bots.md": [r"mean_s +\d"],
     "environment.md": [r"\d s, 0 hits", r"\(64, 88\)", "car_0 finished in place"],
@@ -57,8 +57,25 @@ def test_every_example_runs_from_an_installed_wheel(tmp_path):
         assert all(re.search(pattern, output) for pattern in patterns), output
 
 
+def anchors_in(page):
+    headings = re.findall(r"(?m)^#+ (.*)", re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8")))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_every_page_and_picture_has_a_link_to_it():
+    linked, broken = set(), []
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+            target = (page.parent / path).resolve() if path else page
+            linked.add(target)
+            if not target.exists() or (anchor and anchor not in anchors_in(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
+    assert not {*PAGES[1:], *(ROOT / "docs" / "pictures").iterdir()} - linked
+
+
 def test_the_table_of_the_observation_gives_each_number_its_place_and_its_scale():
-    page = (ROOT / "docs" / "environment.md").read_text("utf-8").partition("## The observation")[2]
+    page = (ROOT / "docs" / "tasks" / "environment.md").read_text("utf-8").partition("## The observation")[2]
     reading = np.linspace(0.01, 0.09, READING_SIZE)  # all different, and none is clipped
     senses = senses_from(reading)
     counts = {"ranges_m": len(RANGE_ANGLES_DEG), "road": len(ROAD_DISTANCES_M), "cars": MOST_CARS, "": MOST_CARS}

@@ -1,4 +1,4 @@
-"""The track file: a ring of spline points, with bumps and obstacles. See docs/formats.md."""
+"""The track file: a ring of spline points, with bumps and obstacles. See docs/maintaining/formats.md."""
 
 import re
 from typing import Annotated, Any, Literal

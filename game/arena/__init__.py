@@ -1,1 +1,1 @@
-"""The arena's rules, without pixels. See docs/arena.md."""
+"""The arena's rules, without pixels. See docs/reference/arena.md."""

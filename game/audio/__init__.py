@@ -1,1 +1,4 @@
-"""All sound, synthesised as the game runs. It only reads state. The game calls `audio.Audio`; see docs/sound.md."""
+"""All sound, synthesised as the game runs. It only reads state.
+
+The game calls `audio.Audio`. See docs/maintaining/sound.md.
+"""

@@ -1,4 +1,7 @@
-"""Racing over a network. One host runs the true race, and every client predicts it. docs/network.md explains how."""
+"""Racing over a network. One host runs the true race, and every client predicts it.
+
+See docs/maintaining/network.md.
+"""
 
 from importlib.util import find_spec
 

@@ -1,4 +1,7 @@
-"""A plan as bytes, to save or to send. They carry the track, the cars and every genome. See docs/formats.md."""
+"""A plan as bytes, to save or to send. They carry the track, the cars and every genome.
+
+See docs/maintaining/formats.md.
+"""
 
 from collections.abc import Callable
 from typing import Annotated, TypeVar

@@ -9,7 +9,7 @@ from physics.state import Compound
 
 
 class Result(Struct, frozen=True):
-    """One car's. docs/commands.md explains the fields."""
+    """One car's. docs/reference/commands.md explains the fields."""
 
     position: int
     name: str

@@ -49,7 +49,7 @@ RESULTS_AFTER_S = 3.0
 
 
 class RaceScreen(ViewingScreen[LiveRace]):
-    """Shows a session of any mode. A subclass overrides only the hooks that docs/modes.md lists."""
+    """Shows a session of any mode. A subclass overrides only the hooks that docs/tasks/own-mode.md lists."""
 
     has_intro = True
 

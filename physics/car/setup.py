@@ -1,4 +1,4 @@
-"""A car's set-up: four settings, each of which gives something and takes something. See docs/strategy.md."""
+"""A car's set-up: four settings, each of which gives something and takes something. See docs/reference/strategy.md."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""One tyre: deformation, combined grip, wheel spin and wear. The equations are in docs/physics.md."""
+"""One tyre: deformation, combined grip, wheel spin and wear. The equations are in docs/maintaining/physics.md."""
 
 import math
 

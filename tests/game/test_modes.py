@@ -227,7 +227,7 @@ def test_skipping_to_the_flag_does_not_hold_up_saves_and_can_be_given_up(game, s
 
 
 def test_the_games_own_modes_override_only_the_hooks_that_the_manual_lists():
-    manual = (ROOT / "docs" / "modes.md").read_text("utf-8").partition("## Adding a mode")[2]
+    manual = (ROOT / "docs" / "tasks" / "own-mode.md").read_text("utf-8")
     hooks = {name for row in re.findall(r"(?m)^\| (`.*?) \|", manual) for name in re.findall(r"`(\w+)`", row)}
     importlib.import_module("game.app")
     importlib.import_module("game.screens.online.race")
@@ -244,7 +244,7 @@ def examples_in(page):
 
 
 def test_the_architecture_pages_examples_run(capsys, home):
-    exec("\n".join(examples_in("architecture.md")), {})
+    exec("\n".join(examples_in("maintaining/architecture.md")), {})
     printed = capsys.readouterr().out
     assert printed.count("Finished") == 3 and "Brake later" in printed
     assert len(list((home / "replays").iterdir())) == 1
@@ -252,7 +252,7 @@ def test_the_architecture_pages_examples_run(capsys, home):
 
 def test_the_manuals_mode_is_shown_to_its_results(game, small, road, capsys):
     names = {}
-    exec(examples_in("modes.md")[0], names)
+    exec(examples_in("tasks/own-mode.md")[0], names)
     game.start_race(names["FirstToTwoLaps"](small, road, laps=9, rivals=1))
     race = game.screen.race
     run(game, 120, lambda: isinstance(game.screen, ResultsScreen))

@@ -15,7 +15,7 @@ from tracks.importing.reading import holds_circuit, read_circuit
 from tracks.rings import headings, perimeter
 from tracks.track import Track
 
-MANUAL = Path(__file__).parents[2] / "docs" / "importing.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "importing.md"
 STRAIGHT = '<section><attstr name="type" val="str"/><attnum name="lg" unit="m" val="300"/></section>'
 TURN = """<section><attstr name="type" val="rgt"/>
 <attnum name="radius" unit="ft" val="200"/><attnum name="arc" unit="deg" val="180"/></section>"""
@@ -27,7 +27,7 @@ ROS = "# A saved map\nresolution: 0.05\nimage: map.pgm\norigin:\n- -1.0\n- 2.0\n
 
 
 def converted_as_advised(path, monkeypatch, *arguments):
-    with pytest.raises(InputError, match=r"docs/importing\.md") as refusal:
+    with pytest.raises(InputError, match=r"docs/reference/importing\.md") as refusal:
         read_circuit(path)
     script = path.with_name(re.search(r"script (\w+\.py)", str(refusal.value))[1])
     script.write_text(re.search(rf"(?s)### {script.name}.*?```py\n(.*?)```", MANUAL.read_text("utf-8"))[1], "utf-8")

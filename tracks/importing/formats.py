@@ -10,7 +10,7 @@ _TO_GPX = "convert it to GPX, for example with GPSBabel"
 _TO_GEOJSON = "convert it to GeoJSON, for example with QGIS"
 TO_CSV = "save the points as CSV, with the headings x and y"
 _TRACE = "trace the circuit in a map program, and save the line as KML or GeoJSON"
-_BY_SCRIPT = "convert it to CSV with the script {} from the manual's page docs/importing.md"
+_BY_SCRIPT = "convert it to CSV with the script {} from the manual's page docs/reference/importing.md"
 _FROM_ROS = _BY_SCRIPT.format("ros_to_csv.py")
 _SEARCHED_BYTES = 8192
 

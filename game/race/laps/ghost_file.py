@@ -1,4 +1,7 @@
-"""A record lap as a file for a friend. It is only data, and carries its own track and car. See docs/formats.md."""
+"""A record lap as a file for a friend. It is only data, and carries its own track and car.
+
+See docs/maintaining/formats.md.
+"""
 
 import unicodedata
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""The list of tracks, the importer's screen and the track editor. See docs/editor.md."""
+"""The list of tracks, the importer's screen and the track editor. See docs/reference/editor.md."""
