@@ -243,8 +243,9 @@ def examples_in(page):
     return re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))
 
 
-def test_the_architecture_pages_examples_run(capsys, home):
-    exec("\n".join(examples_in("maintaining/architecture.md")), {})
+def test_the_maintainers_examples_run(capsys, home):
+    for page in ("maintaining/architecture.md", "maintaining/extending.md"):
+        exec("\n".join(examples_in(page)), {})
     printed = capsys.readouterr().out
     assert printed.count("Finished") == 3 and "Brake later" in printed
     assert len(list((home / "replays").iterdir())) == 1

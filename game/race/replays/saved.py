@@ -1,4 +1,4 @@
-"""Replay files: a zip of a JSON header and three arrays. See docs/maintaining/saves.md."""
+"""Replay files: a zip of a JSON header and three arrays. See docs/maintaining/formats.md."""
 
 import contextlib
 import io
