@@ -2,7 +2,8 @@
 
 - A `python` block whose first line is `# NAME.py` is saved under that name. A page's other `python` blocks are run in
   turn, and share their names.
-- Each line of a `sh` block that is one of Evolap's commands is run, with `BRIEF` options that cut it short.
+- Each line of a `sh` block that is one of Evolap's commands is run, with `BRIEF` options that cut it short. A line
+  `python NAME.py` runs a file that the page has saved.
 """
 
 import io
@@ -11,10 +12,12 @@ import math
 import multiprocessing
 import os
 import re
+import runpy
 import shlex
 import sys
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -29,16 +32,20 @@ BRIEF = {
 ONLY_PARSED = re.compile(r"--scheduler|^race(?!.*--headless)|^serve|^join")
 """These need a window, a cluster or a second computer, and have tests of their own."""
 COMMAND = re.compile(r"(?:python run\.py|python main\.py|evolap) (?!test|lint|bundle)(\w.*)")
+SCRIPT = re.compile(r"python (?!run\.py|main\.py)(\w+\.py)$")
 
 
 def examples_in(page):
-    """Each as its language and its text: a block of Python, or the arguments of one command."""
+    """Each as its kind and its text: a block of Python, the arguments of one command, or the name of a script."""
     for language, block in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text("utf-8")):
         if language == "python":
-            yield language, block
+            yield "python", block
         elif language == "sh":
-            commands = map(COMMAND.match, block.replace("\\\n", " ").splitlines())
-            yield from ((language, command[1]) for command in commands if command)
+            for line in block.replace("\\\n", " ").splitlines():
+                if command := COMMAND.match(line):
+                    yield "command", command[1]
+                elif script := SCRIPT.match(line):
+                    yield "script", script[1]
 
 
 def run_command(line):
@@ -94,13 +101,17 @@ def bring_a_circuit():
 
 def run_page(page):
     """Yields what happened to each example. The page has an empty folder to work in."""
-    names = {"__name__": "example"}
+    runners = {
+        "python": partial(run_python, names={"__name__": "example"}),
+        "command": run_command,
+        "script": partial(runpy.run_path, run_name="__main__"),
+    }
     bring_a_circuit()
-    for language, text in examples_in(page):
+    for kind, text in examples_in(page):
         output, failure = io.StringIO(), ""
         try:
             with redirect_stdout(output), redirect_stderr(output):
-                run_command(text) if language == "sh" else run_python(text, names)
+                runners[kind](text)
         except Exception:
             failure = traceback.format_exc()
         yield {"page": page.name, "text": text, "output": output.getvalue(), "failure": failure}
