@@ -21,7 +21,7 @@ from tracks.track import Track, shipped_track_ids
 
 FORMAT = 3
 MIGRATIONS = (dict, dict)
-"""Each format has only added fields that have defaults."""
+"""A driver needs no change from one format to the next: each has only added fields that have defaults."""
 STABLE_MIGRATIONS = (dict, lambda fields: fields | {"is_the_field": True})
 MAX_NAME, MAX_FITNESS = 60, 200
 EARLIER_VERSIONS = ((1, 1),)
@@ -40,7 +40,7 @@ class Driver(StoredGenome, frozen=True, forbid_unknown_fields=True):
     name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
     track: str = ""
     car: str = ""
-    weather: SteadyWeather = "dry"  # these two are what it was bred and is timed in
+    weather: SteadyWeather = "dry"  # the weather and the tyres that it was bred for, and is timed with
     tyres: Compound = "standard"
     fingerprint: str = ""  # of the course and the physics that it was bred with
     style: Style = "balanced"
@@ -106,6 +106,11 @@ def is_outdated(driver: Driver, course: Course) -> bool:
     return driver.fingerprint not in ("", course_fingerprint(driver.own_course(course)))
 
 
+def driver_id(course: Course, ending: str) -> str:
+    """The id of a driver that the game has bred, such as `dirt-muscle-balanced-1`."""
+    return f"{course.track.id}-{course.model.id}-{ending}"
+
+
 def read_driver(path: Path) -> Driver:
     return read_json(path, Driver, FORMAT, MIGRATIONS)
 
@@ -137,7 +142,7 @@ def shipped_wet_driver(track_id: str, car_id: str) -> Driver | None:
 
 
 def shipped_drivers(track_id: str, car_id: str) -> list[Driver]:
-    """Those that a player can list and enter: the rivals, and the driver for the wet."""
+    """The shipped drivers that a player can list and enter: the stable's, and the driver for the wet."""
     stable, wet = shipped_stable(track_id, car_id), shipped_wet_driver(track_id, car_id)
     return [*(stable.drivers if stable else ()), *([wet] if wet else ())]
 

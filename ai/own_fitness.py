@@ -47,7 +47,7 @@ class OwnFitness:
         self._script = Script(path, "fitness")
 
     def cost(self, outcome: Outcome) -> float:
-        """Lower for a higher score, and always far under that of a cut lap."""
+        """The file's score as a cost. A higher score costs less, and every cost is far below that of a cut lap."""
         score = self._script.call(trial_of(outcome))
         if not is_number(score):
             raise self._script.wrong_result(score, "a finite number")

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from assets.files import InputError
+from assets.files import InputError, read_bytes
 from assets.text import decode_text
 
 MOST_BYTES = 5_000_000
@@ -41,7 +41,7 @@ class Script:
             raise InputError(f"{path.name} has no {'class' if function.istitle() else 'function'} called `{function}`")
 
     def call(self, argument: object, function: Callable[[object], Any] | None = None) -> Any:
-        """`run` its own function, or another of the file's."""
+        """Call the function that the file must define, or else another of its functions, with one argument."""
         return self.run(function or self._function, argument)
 
     def run(self, function: Callable[..., Any], *arguments: object) -> Any:
@@ -118,10 +118,6 @@ def fault(path: Path, line: int | None, cause: str) -> str:
 
 def _source_of(path: Path) -> str:
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MOST_BYTES // 1_000_000} MB")
-        return decode_text(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        return decode_text(read_bytes(path, MOST_BYTES))
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error

@@ -18,9 +18,9 @@ MAX_FILE_BYTES = 20_000_000
 ROOMY_LINE_CHARACTERS = 300
 """An entry of a list that is longer than this is written without spaces."""
 IN_USE_PAUSES_S = (0.02, 0.05, 0.1, 0.2, 0.5)
-"""Between the tries of `when_free`."""
+"""How long `when_free` waits before each new try."""
 DRAFT_NAME = re.compile(r"\..+\.\d+\.tmp")
-"""Of what `write_file` leaves behind if it is killed."""
+"""Matches the temporary file that `write_file` leaves behind if it is killed."""
 
 T = TypeVar("T")
 Migration = Callable[[dict[str, Any]], dict[str, Any]]
@@ -41,18 +41,27 @@ class WriteError(InputError):
 
 def read_json(path: Path, kind: type[T], version: int, migrations: Sequence[Migration] = ()) -> T:
     """Load `path` as a `kind`, whose newest known format is `version`. `migrations` start at format 1."""
+    return parse_json(read_bytes(path), path, kind, version, migrations)
+
+
+def read_bytes(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """A file's content. Raises `InputError` if the file cannot be read, or is too large."""
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+            return within_limit(file.read(most_bytes + 1), path, most_bytes)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    return parse_json(raw, path, kind, version, migrations)
+
+
+def within_limit(raw: bytes, source: Path | str, most_bytes: int = MAX_FILE_BYTES) -> bytes:
+    if len(raw) > most_bytes:
+        raise InputError(f"{source}: larger than the limit of {most_bytes // 1_000_000} MB")
+    return raw
 
 
 def parse_json(raw: bytes, source: Path | str, kind: type[T], version: int, migrations: Sequence[Migration] = ()) -> T:
     """As `read_json`, for bytes. Errors name the `source` that they came from."""
-    if len(raw) > MAX_FILE_BYTES:
-        raise InputError(f"{source}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    within_limit(raw, source)
     try:
         text = decode_text(raw)
         if not text.strip():
@@ -109,7 +118,7 @@ def _choices(kind: type, complaint: str) -> str:
 
 
 def _number(text: str) -> float:
-    """Other threads can run at each call of this. With plain `float`, a large file would hold up the game's frames."""
+    """A call of a Python function lets other threads run. With plain `float`, a large file would stall the game."""
     return float(text)
 
 
@@ -180,7 +189,7 @@ def remove_file(path: Path) -> None:
 
 
 def json_files(folder: Path) -> dict[str, Path]:
-    """Those that are not hidden, by their names in lower case and in that order. A missing folder has none."""
+    """A folder's JSON files, sorted by their names in lower case. Hidden files and missing folders are ignored."""
     try:
         paths = sorted(folder.iterdir())
     except OSError:

@@ -30,7 +30,7 @@ def decode_text(raw: bytes, code_pages: Sequence[str] = WESTERN) -> str:
 
 
 def as_csv(columns: Sequence[str], rows: Iterable[Iterable[str | float | None]]) -> bytes:
-    """In UTF-8. None and NaN are left empty.
+    """A table as a CSV file in UTF-8. The cells of None and NaN are left empty.
 
     Excel needs a byte-order mark to read anything but ASCII. An ASCII table has none, so the plainest script reads it.
     """

@@ -25,8 +25,9 @@ from assets.records import Array
 from game.cli.report import table
 from game.race.setup import RaceSetup
 from physics.compiling.jit import bind, kernel
+from physics.packed_spec import PackedSpec
 from physics.records import Car
-from physics.specs import PackedSpec, load_car
+from physics.specs import load_car
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.centreline import Sample
@@ -116,7 +117,7 @@ def run_arm(seed: int, habits: Sequence[str], evolving_spells: int, watching_spe
     for spell, habit in enumerate(habits):
         learning.frozen = spell >= evolving_spells
         learning.watching = spell < watching_spells
-        opponents = bind(_drive_opponents, world.cars, world.model.packed, world.track.line, *_script(habit, guide))
+        opponents = bind(_drive_opponents, world.cars, world.models[0].packed, world.track.line, *_script(habit, guide))
         for second in range(SPELL_S):
             if second == SPELL_S // 2:
                 judge.fade(0.0)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from ai.rivals.natures import NATURES
-from ai.rivals.roads import Road
+from ai.rivals.roads import RoadKind
 from game.career.seasons import seat_of
 from game.career.state import Career
 from game.race.field.roster import ROSTER
@@ -13,7 +13,7 @@ from game.race.points import POINTS
 from game.screens.career.stories import Story
 from tracks.track import load_track
 
-_ROADS = dict(zip(("under braking", "in tight corners", "in fast bends", "on straights"), Road, strict=True))
+_ROADS = dict(zip(("under braking", "in tight corners", "in fast bends", "on straights"), RoadKind, strict=True))
 _BLANKS = {"NAME": r"(\w+(?: \d+)?)", "PLACE": r"(\d+)(?:st|nd|rd|th)", "COUNT": r"(\d+)", "TEXT": "(.+)"}
 
 

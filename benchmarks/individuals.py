@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.rivals.roads import Road, roads_of
+from ai.rivals.roads import RoadKind, roads_of
 from ai.rivals.traits import traits_of
 from ai.trials.line import Line, known_lines
 from benchmarks.pairs import on_every_pair
@@ -34,7 +34,9 @@ def features_of(track: Track, lines: list[Line]) -> np.ndarray:
     roads = roads_of(track, np.exp(speeds.mean(axis=0)))
     leads = speeds - speeds.mean(axis=0)
     leads -= np.median(leads, axis=1, keepdims=True)
-    columns = [np.median(leads[:, roads == road], axis=1) if road in roads else np.zeros(len(lines)) for road in Road]
+    columns = [
+        np.median(leads[:, roads == road], axis=1) if road in roads else np.zeros(len(lines)) for road in RoadKind
+    ]
     inside = [(track.line["curvature"] * line.along(track, "offset_m")).mean() for line in lines]
     features = np.column_stack([*columns, speeds.max(axis=1), inside, list(map(_slip_rad, lines))])
     return (features - features.mean(axis=0)) / np.maximum(features.std(axis=0), 1e-9)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
 from ai.runs.training import Training
-from ai.search.method import Settings, Technical
+from ai.search.method import Settings, TechniqueRule
 from benchmarks.inputs import circuit_file
 from benchmarks.library import SEEDS, Laps, laps_of
 from benchmarks.norisring import SHARED
@@ -50,7 +50,7 @@ def _report_generations(workers: Workers, population: int) -> None:
 
 
 def _report_slides(workers: Workers, population: int) -> None:
-    kinds: tuple[Technical, ...] = ("all", "no-slides")
+    kinds: tuple[TechniqueRule, ...] = ("all", "no-slides")
     runs = [(*pair, Settings(population=population, technique=kind)) for pair in LOOSE_PAIRS for kind in kinds]
     results = workers.map(champions, [(*run, [SLIDING_GENERATIONS]) for run in runs])
     rows = [

@@ -13,8 +13,8 @@ from ai.racecraft.pilots import Pilots
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.race.setup import RaceSetup
+from physics.car_file import Chassis
 from physics.course import Course
-from physics.specs import Chassis
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.barriers import BARRIER_RADIUS_M

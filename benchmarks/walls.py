@@ -19,8 +19,8 @@ from game.input.filters import filter_controls
 from physics.compiling.jit import bind, clamp, kernel
 from physics.compiling.lanes import LANES
 from physics.course import Course
+from physics.packed_spec import PackedSpec
 from physics.records import Car
-from physics.specs import PackedSpec
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.centreline import Sample

@@ -9,9 +9,10 @@ from assets.records import Array, typed, zeros
 from physics.compiling.jit import inline
 from physics.compiling.lanes import allocate
 from physics.compiling.linking import NOWHERE, Address, call_kernel
+from physics.packed_spec import PackedSpec
 from physics.records import Car, Handles, Rules, Wheel
 from physics.space import Contact, new_space
-from physics.specs import CarModel, PackedSpec
+from physics.specs import CarModel
 from tracks.centreline import Sample
 from tracks.edges import EdgeMap
 from tracks.ground import GroundMap
@@ -40,7 +41,7 @@ class WorldArrays(NamedTuple):
 def new_arrays(
     track: Track, models: Sequence[CarModel], damage: bool = False, contacts: list[Contact] | None = None
 ) -> WorldArrays:
-    """With a car of each model, none of which is placed. Cars only meet if there is a list for their `contacts`."""
+    """A world with an unplaced car for each of `models`. Cars only collide if there is a list for `contacts`."""
     lanes, slots = allocate(Car.dtype, len(models), padded=True)
     cars = lanes[: len(models)]
     kinds = {model: number for number, model in enumerate(dict.fromkeys(models))}

@@ -18,7 +18,7 @@ Point = Sequence[float]
 _UNMOVED = pymunk.Transform.identity()
 
 
-class Body(TypedRecord):
+class ChipmunkBody(TypedRecord):
     """The start of Chipmunk's `cpBody`. Copying these fields with `pymunk.batch` costs more than stepping them."""
 
     unused: Annotated[Array[float], 8]  # its two integrators, its mass and moment, and its centre of gravity
@@ -51,7 +51,7 @@ def bodies_of(arbiter: pymunk.Arbiter) -> list[int]:
     return list(map(_address, pair))
 
 
-class Material(NamedTuple):
+class ShapeMaterial(NamedTuple):
     category: int  # also its collision type
     meets: int  # the categories that it collides with
     friction: float
@@ -65,7 +65,7 @@ class Shapes:
     Take them out of any space before letting go of them.
     """
 
-    def __init__(self, pointers: Sequence[object], material: Material) -> None:
+    def __init__(self, pointers: Sequence[object], material: ShapeMaterial) -> None:
         self._shapes = ffi.new("cpShape*[]", list(pointers))
         weakref.finalize(self, _free_shapes, self._shapes).atexit = False
         shape_filter = pymunk.ShapeFilter(categories=material.category, mask=material.meets)
@@ -90,7 +90,7 @@ class Shapes:
 
 
 def new_polygon(body: pymunk.Body, corners: Sequence[Point], radius: float = 0.0) -> object:
-    """For `Shapes`, which will own it."""
+    """A pointer to a new polygon. Pass it to `Shapes`, which frees it."""
     return lib.cpPolyShapeNew(body._body, len(corners), corners, _UNMOVED, radius)
 
 
@@ -116,14 +116,14 @@ def _require_known_layout() -> None:
     body = pymunk.Body(1, 1)
     body.position, body.velocity, body.force = (1, 2), (3, 4), (5, 6)
     body.angle, body.angular_velocity, body.torque = 7, 8, 9
-    _, *fields = np.frombuffer(ffi.buffer(body._body, Body.dtype.itemsize), Body.dtype).item()
+    _, *fields = np.frombuffer(ffi.buffer(body._body, ChipmunkBody.dtype.itemsize), ChipmunkBody.dtype).item()
     if fields != [*range(1, 10), *body.rotation_vector]:
         raise ImportError(f"Evolap cannot use pymunk {pymunk.version}: install the version in requirements.txt")
 
 
 _require_known_layout()
 
-body_at = records_at(Body)
+body_at = records_at(ChipmunkBody)
 step_space = _procedure("cpSpaceStep", int, float)
 add_shape = _procedure("cpSpaceAddShape", int, int)
 remove_shape = _procedure("cpSpaceRemoveShape", int, int)

@@ -29,7 +29,7 @@ def usual_tyres(weather: Weather) -> Compound:
 
 
 def unusual_terms(weather: Weather, tyres: Compound) -> list[str]:
-    """Words for a weather and tyres, as far as they differ from the usual."""
+    """Words such as "wet" and "soft tyres". The usual weather and the usual tyres are not mentioned."""
     return [weather] * (weather != "dry") + [f"{tyres} tyres"] * (tyres != usual_tyres(weather))
 
 
@@ -56,7 +56,7 @@ class Course:
         return replace(self, conditions=conditions)
 
     def fingerprint(self, *extras: object, layout: str = "") -> str:
-        """Only conditions that differ from the usual ones count, so a new kind changes no stored fingerprint.
+        """A digest of the course. Only unusual conditions count, so a new kind of condition changes no digest.
 
         `layout` stands in for the track's own fingerprint.
         """

@@ -12,8 +12,9 @@ from assets.records import Array
 from physics.car.assists import anti_lock, traction_control
 from physics.compiling.cache import keep, recall
 from physics.compiling.jit import kernel
+from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, Car
-from physics.specs import CarModel, PackedSpec
+from physics.specs import CarModel
 from physics.units import DT, GRAVITY, MPH, STEPS_PER_SECOND
 from physics.world import World
 from tracks.pad import proving_ground
@@ -60,7 +61,7 @@ class Performance:
 
 @lru_cache(maxsize=8)
 def measure(model: CarModel) -> Performance:
-    """A car's figures. They are driven once, and then kept on disk."""
+    """A car's figures. They are measured by driving the car once, and then cached on disk."""
     key = f"car-{model.fingerprint}"
     rows = recall(key)
     if rows is None:

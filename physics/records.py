@@ -1,7 +1,7 @@
 """What is known about each car, as the records that kernels read and write in place.
 
 World axes: x east, y north, angles anticlockwise. Car axes: forward and left. `assets.records` says how a record is
-declared, and `physics.specs.PackedSpec` is the record of a car's model.
+declared, and `physics.packed_spec.PackedSpec` is the record of a car's model.
 """
 
 from typing import Annotated
@@ -45,7 +45,7 @@ class Patch(LaneRecord):
     east_rise_m: float
     north_rise_m: float
     twist_m: float  # what the north-east corner's height has beyond those two rises
-    edge_m: float  # these four are the same for the distance outside the road's edge
+    edge_m: float  # these four are like the four above, for the distance outside the road's edge
     edge_east_m: float
     edge_north_m: float
     edge_twist_m: float
@@ -70,7 +70,7 @@ class Wheel(LaneRecord):
     slip_x_per_ms: float  # and what each m/s of `tread_ms` adds to that
     damped_x: float  # the deformation that its force goes by
     damped_y: float
-    slip: float  # the length of those two
+    slip: float  # the length of the vector (`damped_x`, `damped_y`)
     stiffness: float  # share of the grip limit per unit of deformation, last step
     skid_ms: float  # how fast the contact patch slides
     load_n: float  # the force with which the ground holds it up
@@ -180,9 +180,9 @@ class Car(LaneRecord):
     ageing_per_m: float  # in a race with stops, what a standard tyre wears by merely rolling
     compound: int  # of its tyres, as an index into `physics.state.COMPOUNDS`
     water: float  # the depth under it, where a puddle has 1
-    grip_gain: float  # these three follow from its compound, its set-up and the water; see `feel_tyres`
-    soaking: float
-    wear_gain: float
+    grip_gain: float  # the share of grip that its compound and set-up add; `feel_tyres` sets this and the next two
+    soaking: float  # the grip that the water takes, for each unit of a surface's `wet_loss`
+    wear_gain: float  # the share of wear that its compound, its set-up and the water add
     tow: float  # share of the drag that a car ahead takes away
     damage: float  # 0 sound, 1 wrecked
     impact_ms: float  # change of velocity from a collision in the last step
@@ -191,13 +191,13 @@ class Car(LaneRecord):
     leaning_ms: float  # how much walls have pushed it lately
     snag: float  # the slowing that scraping a wall has yet to cause: speed will be divided by e to this power
     clearance_m: float  # from the nearest wheel to anything solid
-    past_kerb_m: float  # the least of its wheels'
+    past_kerb_m: float  # the least `past_kerb_m` of its four wheels
     surfaces_changed: int  # 1 if a wheel has just rolled onto another surface
     time_s: float  # its own clock, from when it was started
     support_n: float  # load on all four wheels; zero in the air
     active: bool  # placed, and not parked
     reversing: bool
-    off_road: bool  # all four wheels
+    off_road: bool  # all four wheels are off the road
 
 
 class Handles(TypedRecord):

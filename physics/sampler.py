@@ -37,7 +37,7 @@ class Sampler:
 
     @property
     def frames(self) -> np.ndarray:
-        """[frame, car]"""
+        """The frames so far, as [frame, car]."""
         return self._buffer[: self._count]
 
     def step(self) -> None:
@@ -64,6 +64,6 @@ class Sampler:
 
 
 def _empty_frames(dtype: np.dtype, count: int, cars: int) -> np.ndarray:
-    """In mapped memory, which goes back to the system afterwards. Memory from malloc would stay with the process."""
+    """A buffer in mapped memory, which goes back to the system when freed. Memory from malloc would not."""
     memory = mmap.mmap(-1, count * cars * dtype.itemsize)
     return np.frombuffer(memory, dtype).reshape(count, cars)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 import pymunk
 
-from physics.chipmunk import Material, Shapes, new_polygon, new_wall
-from physics.specs import Chassis
+from physics.car_file import Chassis
+from physics.chipmunk import ShapeMaterial, Shapes, new_polygon, new_wall
 from tracks.barriers import BARRIER_RADIUS_M
 from tracks.track import Track
 
@@ -18,8 +18,8 @@ SOLID, SHELL, BUMPER = 1, 2, 4
 
 CORNER_RADIUS_M = 0.25
 # pymunk multiplies the frictions of two shapes that meet, and their elasticities.
-_SOLID = Material(SOLID, SHELL, friction=1.5, elasticity=0.4)
-_SHELL = Material(SHELL, SOLID, friction=0.4, elasticity=0.4)
+_SOLID = ShapeMaterial(SOLID, SHELL, friction=1.5, elasticity=0.4)
+_SHELL = ShapeMaterial(SHELL, SOLID, friction=0.4, elasticity=0.4)
 _BUMPER = _SHELL._replace(category=BUMPER, meets=BUMPER)
 
 

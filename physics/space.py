@@ -8,9 +8,9 @@ import pymunk
 
 from assets.records import Array, zeros
 from physics import shapes
+from physics.car_file import Chassis
 from physics.chipmunk import Shapes, address_of, bodies_of
 from physics.records import Handles
-from physics.specs import Chassis
 from tracks.track import Track
 
 _ALLOWED_OVERLAP_M = 0.02
@@ -30,7 +30,7 @@ class _Solids(NamedTuple):
 
 
 _spare_solids: weakref.WeakKeyDictionary[Track, list[_Solids]] = weakref.WeakKeyDictionary()
-"""Those of worlds that have gone. Making them takes as long as driving a few laps does."""
+"""The solids of discarded worlds, for reuse. Making new ones takes as long as driving a few laps."""
 
 
 def new_space(track: Track, chassis: Sequence[Chassis], contacts: list[Contact] | None) -> tuple[int, Array[Handles]]:

@@ -30,7 +30,7 @@ class Setup(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def of(cls, settings: np.ndarray) -> Self:
-        """Within the limits, and rounded as in a driver file."""
+        """A set-up from an array of settings, clipped to the limits and rounded as in a driver file."""
         return cls(*(settings.clip(-1, 1).round(2) + 0.0).tolist())
 
     @property

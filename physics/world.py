@@ -54,8 +54,6 @@ class World:
         self.specs = arrays.specs
         """The models, packed for kernels. A car's own is `specs[car.model]`."""
         self.rules = arrays.rules
-        self.model = self.models[0]
-        """The first car's model."""
         self._unstarted = arrays.slots[:, :count].copy()
         self.step = bind(advance, self.arrays)
         """Advance every placed car by `DT`."""

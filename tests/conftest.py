@@ -14,7 +14,7 @@ from physics.compiling.cache_folder import CACHE
 if CACHE:
     os.environ["NUMBA_CACHE_DIR"] = str(CACHE.parent)
 
-from ai.brains.grounds import Grounds
+from ai.brains.track_mix import TrackMix
 from ai.search.classic import Classic
 from ai.trials.trial import Stint
 from physics.specs import load_car
@@ -104,6 +104,6 @@ def brief_breeding(monkeypatch, short_trials):
 @pytest.fixture
 def brief_growing(monkeypatch, small):
     """A brain's usual mix is one oval, the lab grows it for a few generations, and its final is short."""
-    monkeypatch.setattr("ai.brains.grounds._usual_mix", lambda: Grounds((small,)))
+    monkeypatch.setattr("ai.brains.track_mix._usual_mix", lambda: TrackMix((small,)))
     monkeypatch.setattr("ai.brains.final.OUTINGS", 3)
     monkeypatch.setattr("game.training.growth_session.GENERATIONS", 4)

@@ -12,6 +12,8 @@ from assets.records import Array, Int16, Int32, TypedRecord, zeros
 from tracks.layout import DEFAULTS, MAX_LENGTH_M, MIN_LENGTH_M, Point
 from tracks.surfaces import PAVED, Surface
 
+LEFT, RIGHT = 1, -1
+"""Sides of the road, and directions of a turn."""
 KERBED_BELOW_RADIUS_M = 75.0
 _KERB_SMOOTHING_M = 3
 _SHORTEST_KERB_M = 13
@@ -43,14 +45,14 @@ class Sample(TypedRecord):
 
 
 def sample_centreline(points: Sequence[Point]) -> tuple[Array[Sample], float]:
-    """Evenly spaced `SAMPLE`s round the circuit, and its length in metres."""
+    """Evenly spaced samples round the circuit, and its length in metres."""
     line, length_m = _sampled(tuple(_distinct(points)))
     return line.copy(), length_m
 
 
 @lru_cache(maxsize=32)
 def _sampled(points: tuple[Point, ...]) -> tuple[Array[Sample], float]:
-    """Kept, since each reading of a track's file checks its centre line again."""
+    """The result is cached, since each reading of a track's file checks its centre line again."""
     ring = np.array([(point.x, point.y) for point in [*points, points[0]]])
     # The spline's parameter is the distance by straight hops from point to point, a little less than the road's.
     knots = _distances(ring)
@@ -72,7 +74,7 @@ def _sampled(points: tuple[Point, ...]) -> tuple[Array[Sample], float]:
 
 
 def _distinct(points: Sequence[Point]) -> list[Point]:
-    """Without any point that lies on the next."""
+    """The points, less any that lies in the same place as the next one."""
     pairs = zip(points, [*points[1:], *points[:1]], strict=True)
     distinct = [point for point, after in pairs if np.hypot(point.x - after.x, point.y - after.y) > _SAME_POINT_M]
     if len(distinct) < _FEWEST_POINTS:
@@ -123,7 +125,7 @@ def as_ring(line: np.ndarray) -> np.ndarray:
 
 
 def _distances(path: np.ndarray) -> np.ndarray:
-    """Along a path of [point, (x, y)], from its first point to each."""
+    """The distance along a path of [point, (x, y)], from its first point to each point."""
     return np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(path, axis=0).T))])
 
 

@@ -44,6 +44,6 @@ def date_in_words(day: date) -> str:
 
 @lru_cache(maxsize=16)
 def daily_layout(day: date) -> Layout:
-    """Machines round differently in the last digits. A layout holds whole centimetres, so that does not reach it."""
+    """Every machine gets the same layout: it holds whole centimetres, which rounding errors do not change."""
     rng = cast(np.random.Generator, _FrozenRandom(day.toordinal()))
     return checked(generate_from(rng, f"The track of the day for {date_in_words(day)}.", portable=True))

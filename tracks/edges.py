@@ -36,7 +36,7 @@ class EdgeMap(NamedTuple):
 
 
 def map_edges(ground: GroundMap, barriers: Sequence[np.ndarray], obstacles: Sequence[np.ndarray]) -> EdgeMap:
-    """Each barrier and obstacle is a ring of points."""
+    """List the edges near each square of the ground. Each barrier and obstacle is a ring of points."""
     edges, lines = _edges_of(barriers, obstacles)
     middles = ground.tiles[:, SQUARE_M // 2 : TILE_M : SQUARE_M, SQUARE_M // 2 : TILE_M : SQUARE_M]
     squares = np.flatnonzero(np.abs(middles["clearance_m"]) < _REACH_M)

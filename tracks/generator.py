@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from tracks import shaping
 from tracks.layout import Bump, Layout, Theme
-from tracks.rings import headings, perimeter, plane, respace, steps, turns
-from tracks.shaping import Road, blur
+from tracks.rings import blur, headings, perimeter, plane, respace, steps, turns
+from tracks.shaping import Road
 from tracks.surfaces import SurfaceName
 
 LENGTHS_M = (850, 1500)
-_WIDTHS_M = (10, 14)  # whole metres, less than the second
+_WIDTHS_M = (10, 14)  # a width is a whole number of metres, from 10 to 13
 _POINT_TOLERANCE_M = 0.3
 _CANDIDATES = 8
 """The most interesting of this many roads is kept, unless they are as long as `_SINGLE_CANDIDATE_M`."""
@@ -30,7 +30,7 @@ _CLEAR_OF_STRAIGHT_M = 45
 _TRIES_PER_CORNER = 3
 _MOST_TILT_RAD = 0.25
 
-# Rounding them.
+# Rounding the corners.
 _RADII_M = (13, 17, 24, 34, 48, 70)
 _SHORTEST_TANGENT_M = 22  # from a corner to the ends of its arc, so that a slight kink becomes a sweep
 _ARC_POINTS = 30
@@ -167,7 +167,7 @@ def _untangled(corners: np.ndarray) -> np.ndarray:
 
 
 def _oriented(rng: np.random.Generator, corners: np.ndarray) -> np.ndarray:
-    """Centred, with the main straight at the top or the bottom and a little tilted, and driven either way round."""
+    """Centre the corners, tilt them, put the main straight at the top or the bottom, and choose a direction."""
     angle = np.pi * rng.integers(2) + rng.uniform(-_MOST_TILT_RAD, _MOST_TILT_RAD)
     turned = (corners - corners.mean()) * np.exp(1j * angle)
     return turned[::-1] if rng.random() < 0.5 else turned
@@ -191,7 +191,7 @@ def rounded(corners: np.ndarray, radii_m: np.ndarray) -> np.ndarray:
 
 
 def _interest(road: Road) -> float:
-    """Turning both ways, a place to brake hard and a straight to start on, with few stretches that crawl."""
+    """A score that rewards turning both ways, hard braking and a straight start, and penalises very slow corners."""
     curvature = blur(turns(road.ring), _SMOOTHING_M)
     counter_turning_rad = min(curvature.clip(0).sum(), -curvature.clip(None, 0).sum())
     score = min(counter_turning_rad, _MOST_COUNTER_TURNING_RAD)
@@ -213,7 +213,7 @@ def _straight_ahead_m(road: Road) -> np.ndarray:
 
 
 def _start_line(road: Road) -> int:
-    """Part of the way along the longest straight, or where the road bends least if that is too short."""
+    """An index part of the way along the longest straight, or else where the road bends least."""
     ahead_m = _straight_ahead_m(road)
     longest_m = ahead_m.max()
     if longest_m < shaping.GRID_M + shaping.RUN_TO_CORNER_M + _SPARE_STRAIGHT_M:
@@ -232,7 +232,7 @@ def _hills(rng: np.random.Generator, ring: np.ndarray, slope: float) -> np.ndarr
 
 
 def _jump(road: Road) -> tuple[Bump, ...]:
-    """Early on the longest straight that is clear of the grid, if that leaves room to land and brake."""
+    """A jump early on the longest straight that is clear of the grid, if there is room to land and brake."""
     ahead_m = _straight_ahead_m(road)
     ahead_m[: ahead_m[0] + 1] = 0  # from the start line to the first corner
     ahead_m[-shaping.GRID_M - _JUMP_BEFORE_GRID_M :] = 0

@@ -30,7 +30,7 @@ _TILE_SEARCH_M = 8
 _ELSEWHERE_TILES = 3
 """The tile that stands for everywhere else is taken this far south-west of the circuit."""
 _FACE_SPACING_M = 0.4
-"""Between the points of solid faces to which clearance is measured."""
+"""Clearance is measured to points that lie this far apart along each solid face."""
 _CROSSING_GAP_M = 12.0
 _CROSSING_REACH_M = 3 * TILE_M
 _TILE_RADIUS_M = TILE_M * 0.71
@@ -166,7 +166,7 @@ class Terrain:
         return cells
 
     def _tiles_touching(self, area: shapely.Polygon) -> list[tuple[int, int]]:
-        """The column and row of each. Only tiles near the centre line are tried."""
+        """The column and row of each tile that touches an area. Only tiles near the centre line are tried."""
         line = self._line
         widest_m = (line["half_width_m"] + np.maximum(line["left_m"], line["right_m"])).max()
         reach = int(widest_m + _TILE_SEARCH_M) // TILE_M + 1
@@ -180,7 +180,7 @@ class Terrain:
         return list(zip(columns[touching].tolist(), rows[touching].tolist(), strict=True))
 
     def _nearest_samples(self, points: np.ndarray) -> np.ndarray:
-        """An index for each point. At a crossing the nearest edge decides, or a wide road would have holes."""
+        """Each point's nearest sample. At a crossing the nearest edge decides, or a wide road would have holes."""
         distance_m, nearest = self._sample_tree.query(points)
         half_width_m = self._line["half_width_m"]
         for samples, tree in self._crossings:

@@ -40,7 +40,7 @@ DEFAULTS: dict[str, Any] = {
     "surface": "tarmac",
     "margin": "grass",
 }
-"""For a field that no point gives."""
+"""The value of a field that no point gives."""
 
 UNNAMED = "Unnamed track"
 """Stands in for a name in which nothing is printable."""
@@ -92,7 +92,7 @@ class Obstacle(Struct, frozen=True, forbid_unknown_fields=True):
     angle_deg: Angle = 0.0
 
 
-class Place(Struct, frozen=True, forbid_unknown_fields=True):
+class PitPlace(Struct, frozen=True, forbid_unknown_fields=True):
     x: Coordinate
     y: Coordinate
 
@@ -107,7 +107,7 @@ class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     points: Annotated[tuple[Point, ...], Meta(min_length=4, max_length=MAX_POINTS)]
     bumps: Annotated[tuple[Bump, ...], Meta(max_length=MAX_THINGS)] = ()
     obstacles: Annotated[tuple[Obstacle, ...], Meta(max_length=MAX_THINGS)] = ()
-    pits: Place | None = None  # where the middle of the pit lane is wanted; by default, near the start line
+    pits: PitPlace | None = None  # where the middle of the pit lane is wanted; by default, near the start line
 
     def __post_init__(self) -> None:
         force_setattr(self, "format", max(self.format, FORMAT))

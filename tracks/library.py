@@ -30,13 +30,13 @@ def own_folder() -> Path:
 
 
 def shipped_files() -> dict[str, Path]:
-    """By id. One that came in a later release gives way to a track of the player's that had its id already."""
+    """The shipped track files by id. A player's track hides one of the same id, unless that is `FIRST_SHIPPED`."""
     taken = json_files(own_folder()).keys() - FIRST_SHIPPED
     return {path.stem: path for path in sorted(CIRCUITS.glob("*.json")) if path.stem not in taken}
 
 
 def own_files() -> dict[str, Path]:
-    """By id. A file copied into the folder counts too, unless it has one of the `FIRST_SHIPPED` names."""
+    """The player's track files by id, including any copied into the folder, unless the id is `FIRST_SHIPPED`."""
     shipped = shipped_files()
     return {name: path for name, path in json_files(own_folder()).items() if name not in shipped}
 
@@ -80,7 +80,7 @@ def save_track(track_id: str, layout: Layout) -> Path:
 
 
 def add_track(layout: Layout, name: str) -> str:
-    """Save a layout under a new id made from a name, and return the id. One that is already there is not doubled."""
+    """Save a layout under a new id made from a name, and return the id. If it is already saved, return that id."""
     content = to_json(layout)
     for track_id, path in own_files().items():
         with suppress(OSError):

@@ -12,14 +12,12 @@ from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 from scipy.spatial import cKDTree
 
 from tracks.barriers import BARRIER_RADIUS_M, footprint
-from tracks.centreline import beside
+from tracks.centreline import LEFT, RIGHT, beside
 from tracks.layout import Layout
 
-LEFT, RIGHT = 1, -1
-"""Sides of the road, and directions of a turn."""
 BOXES = 12
 BOX_M = 6.5
-"""From one box to the next."""
+"""The distance from one pit box to the next."""
 LANE_WIDTH_M = 5.0
 STRIP_WIDTH_M = 3.4
 """The strip is painted along the edge of the road. A car that has asked for a stop is taken in from there."""
@@ -74,7 +72,7 @@ class PitLane:
         return self.entry + _BOX_CLEARANCE + BOX_M * (np.arange(BOXES) + 0.5)
 
     def points(self, offsets_m: np.ndarray) -> np.ndarray:
-        """[place, x and y]"""
+        """The point at an offset from each place, as [place, (x, y)]."""
         return beside(self.road, self.side * offsets_m)
 
     @property
@@ -97,14 +95,14 @@ class PitLane:
         return line
 
 
-class _Site(NamedTuple):
+class _LaneSite(NamedTuple):
     cost: float
     side: int
     mouth_sample: int
 
 
 def lay_pit_lane(line: np.ndarray, layout: Layout) -> PitLane:
-    """On straight road near the start line, or near the layout's `pits`; and in either case where there is room."""
+    """Place the lane beside straight road where there is room, near the layout's `pits` or else the start line."""
     ramp_in, ramp_out = (min(ramp, round(_RAMP_LAP_SHARE * len(line))) for ramp in (_RAMP_IN, _RAMP_OUT))
     _, side, mouth_sample = min(_best_site(line, layout, side, ramp_in, ramp_out) for side in (LEFT, RIGHT))
     mouth = _strip_length(line, mouth_sample)
@@ -130,7 +128,7 @@ def _margin(side: int) -> str:
 
 
 def _verge_m(road: np.ndarray, side: int) -> np.ndarray:
-    """From the centre line to the face of the wall."""
+    """The distance from the centre line to the face of the pit wall."""
     return road["half_width_m"] + np.minimum(road[_margin(side)], _MOST_VERGE_M)
 
 
@@ -146,7 +144,7 @@ def _strip_length(line: np.ndarray, mouth_sample: int) -> int:
     return max(int(np.cumprod(np.abs(curvatures) < 1 / _STRIP_RADIUS_M).sum()), shortest)
 
 
-def _best_site(line: np.ndarray, layout: Layout, side: int, ramp_in: int, ramp_out: int) -> _Site:
+def _best_site(line: np.ndarray, layout: Layout, side: int, ramp_in: int, ramp_out: int) -> _LaneSite:
     length = ramp_in + _WALL_SAMPLES + ramp_out
 
     def along_lane(values: np.ndarray) -> np.ndarray:
@@ -169,7 +167,7 @@ def _best_site(line: np.ndarray, layout: Layout, side: int, ramp_in: int, ramp_o
     else:
         costs += np.minimum(np.minimum(middles, len(line) - middles), _FURTHEST_THAT_COUNTS_M)
         costs += _OUTFIELD_COST * (side * line["curvature"].sum() < 0)
-    return _Site(float(costs.min()), side, int(costs.argmin()))
+    return _LaneSite(float(costs.min()), side, int(costs.argmin()))
 
 
 def _meets_other_road(line: np.ndarray, side: int, offsets_m: np.ndarray) -> np.ndarray:

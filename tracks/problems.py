@@ -9,14 +9,14 @@ from scipy.ndimage import maximum_filter1d
 
 from tracks.barriers import BARRIER_RADIUS_M, footprint
 from tracks.centreline import as_ring, beside
-from tracks.rings import LEFT, RIGHT, Neighbours, at_crossings, leftward, neighbours, runs
-from tracks.shaping import GRID_M, blur
+from tracks.rings import LEFT_ROW, RIGHT_ROW, Neighbours, at_crossings, blur, leftward, neighbours, runs
+from tracks.shaping import GRID_M
 from tracks.slopes import CLIFF_SLOPE, REMEDY, steepest_ground
 from tracks.track import GRID_SLOTS, Track
 
 TIGHTEST_M = 7.0
 STEEPEST = 0.25
-"""Rise per metre."""
+"""The steepest road that is not reported, as its rise per metre."""
 _BEND_SMOOTHING_M = 1.5
 _JOINED_M = 15
 """Faults of one kind this close together are one problem."""
@@ -28,7 +28,7 @@ _BETWEEN_BARRIERS_M = 0.8
 _SEARCH_PAST_MARGINS_M = 3
 _CROSSING_GAP_M = 1.0
 _HIGHEST_STEP_M = 1.5
-"""Between the heights of two roads where they cross."""
+"""The most that the heights of two roads may differ where they cross."""
 _LEAST_EARLIER_SHARE = 0.3
 """A run is reported if this share of it comes before the stretch that it is near, so that a pair is reported once."""
 _GRID_ROOM_M = 3.0
@@ -92,7 +92,7 @@ def _barrier_shortfall_m(line: np.ndarray, margins_m: np.ndarray, near: Neighbou
     """At each sample, how much more room the two margins and barriers between it and another stretch would need."""
     ring = as_ring(line)
     along = line["along_x"] + 1j * line["along_y"]
-    facing_side = np.where(leftward(ring - ring[near.other], along[near.other]) < 0, RIGHT, LEFT)
+    facing_side = np.where(leftward(ring - ring[near.other], along[near.other]) < 0, RIGHT_ROW, LEFT_ROW)
     needed_m = margins_m + margins_m[facing_side, near.other] + 2 * BARRIER_RADIUS_M + _BETWEEN_BARRIERS_M
     return (needed_m - near.gap_m).max(axis=0)
 

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import cKDTree
 
-LEFT, RIGHT = 0, 1
+LEFT_ROW, RIGHT_ROW = 0, 1
 """The rows of an array that has a value for each side of the road."""
 _FEWEST_POINTS = 8
 _NEIGHBOUR_STRIDE = 2
@@ -19,7 +20,7 @@ _CROSSING_OFFSET_M = 1.5
 
 
 def steps(ring: np.ndarray) -> np.ndarray:
-    """From each point to the next."""
+    """The vector from each point to the next."""
     return np.roll(ring, -1) - ring
 
 
@@ -60,6 +61,11 @@ def respace(ring: np.ndarray, *along: np.ndarray, count: int | None = None) -> l
     return [np.interp(at, travelled, np.append(values, values[0])) for values in (ring, *along)]
 
 
+def blur(values: np.ndarray, reach: float) -> np.ndarray:
+    """A Gaussian average round a ring. `reach` is its standard deviation, in points."""
+    return gaussian_filter1d(values, reach, mode="wrap")
+
+
 def low_pass(values: np.ndarray, reach: float) -> np.ndarray:
     """Smooth round a ring, over about `reach` points. Unlike an average, it hardly shrinks corners."""
     frequency = 2 * np.pi * np.fft.fftfreq(len(values))
@@ -74,7 +80,7 @@ def runs(mask: np.ndarray) -> list[np.ndarray]:
 
 
 class Neighbours(NamedTuple):
-    """For each point of an evenly spaced road, the nearest other stretch on each side, as [LEFT or RIGHT, point]."""
+    """For each point of an evenly spaced road, the nearest other stretch on each side, as [side, point]."""
 
     gap_m: np.ndarray  # between the two roads' edges; infinite where there is none in reach
     other: np.ndarray  # the index of its nearest point
@@ -88,7 +94,7 @@ def neighbours(ring: np.ndarray, half_width: np.ndarray, reach_m: float) -> Neig
     """Another stretch is one that is much further away along the road than across the ground."""
     count = len(ring)
     here, there, gap_m = _close_pairs(ring, half_width, reach_m)
-    side = np.where(leftward(ring[there] - ring[here], headings(ring)[here]) < 0, RIGHT, LEFT)
+    side = np.where(leftward(ring[there] - ring[here], headings(ring)[here]) < 0, RIGHT_ROW, LEFT_ROW)
     # Of the pairs for each point and side, keep the one with the narrowest gap.
     by_gap = np.argsort(gap_m, kind="stable")
     _, first_seen = np.unique((side * count + here)[by_gap], return_index=True)

@@ -6,15 +6,27 @@ from typing import Any
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from tracks.layout import Point
-from tracks.rings import at_crossings, headings, leftward, meetings, neighbours, plane, respace, runs, steps, turns
+from tracks.rings import (
+    at_crossings,
+    blur,
+    headings,
+    leftward,
+    meetings,
+    neighbours,
+    plane,
+    respace,
+    runs,
+    steps,
+    turns,
+)
 
 LEAST_RADIUS_M = 9.0
 """Every car can turn this tightly, with room to spare."""
 BARRIER_GAP_M = 3.6
-"""Between two roads' edges, for the narrowest margins and a barrier on each."""
+"""The least gap between two roads' edges. It holds the narrowest margin and a barrier for each road."""
 GRID_M = 65
 RUN_TO_CORNER_M = 45
 """The straight road that a start line needs behind it, and ahead of it."""
@@ -74,11 +86,7 @@ class Road:
         self.height = np.roll(self.height, -index)
 
 
-def blur(values: np.ndarray, metres: float) -> np.ndarray:
-    return gaussian_filter1d(values, metres, mode="wrap")
-
-
-def under(values: np.ndarray) -> np.ndarray:
+def smooth_floor(values: np.ndarray) -> np.ndarray:
     """A smooth curve that stays below the values."""
     return blur(minimum_filter1d(values, _ENVELOPE_M, mode="wrap"), _ENVELOPE_SMOOTHING_M)
 
@@ -160,7 +168,7 @@ def _margins(road: Road, wanted_m: float) -> np.ndarray:
     reach_m = 2 * wanted_m + _SEARCH_PAST_MARGINS_M
     gap_m = neighbours(road.ring, road.half_width, reach_m).gap_m
     room_m = np.where(crossings(road), _CROSSING_MARGIN_M, gap_m / 2 - _BARRIER_ROOM_M)
-    return under(np.clip(np.minimum(room_m, wanted_m), _LEAST_MARGIN_M, None))
+    return smooth_floor(np.clip(np.minimum(room_m, wanted_m), _LEAST_MARGIN_M, None))
 
 
 def bends(road: Road) -> np.ndarray:

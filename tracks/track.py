@@ -29,7 +29,7 @@ REVERSED = "-reversed"
 """Ends the id of a track that is driven the other way."""
 GRID_SLOTS = 12
 GRID_STAGGER_M = 5.0
-"""From the start line to pole, and from each slot to the next."""
+"""The distance from the start line to pole, and from each slot to the next."""
 GRID_SPREAD, WIDEST_GRID_M = 0.48, 3.0
 """A slot lies this share of the road's half width from the centre line, up to a limit."""
 CORNER_RADIUS_M, LEAST_CORNER_DEG = 130.0, 20.0
@@ -100,7 +100,7 @@ class Track:
 
     @cached_property
     def pit_lane(self) -> PitLane:
-        """Where it lies in a race with stops."""
+        """Where the pit lane lies in a race with stops."""
         return lay_pit_lane(self.line, self.layout)
 
     @cached_property
@@ -188,7 +188,7 @@ def track_ids() -> list[str]:
 
 
 def has_track(track_id: str) -> bool:
-    """Whether it is among `track_ids`, one of those reversed, or a day's. `track_ids` reads every track."""
+    """Whether an id names a track, a reversed track or a day's. Unlike `track_ids`, it reads at most one file."""
     if own_file := own_files().get(track_id):
         return not file_problem(own_file)
     if track_id.endswith(REVERSED):
@@ -198,13 +198,13 @@ def has_track(track_id: str) -> bool:
 
 
 def track_files() -> dict[str, Path]:
-    """By id, in the order of `track_ids`, but with any that cannot be read."""
+    """Every track file by id, in the order of `track_ids`. Files that cannot be read are included."""
     shipped = shipped_files()
     return {track_id: shipped[track_id] for track_id in shipped_track_ids()} | own_files()
 
 
 def read_track(track_id: str, path: Path) -> Track:
-    """One of `track_files`. Unlike `load_track`, it does not list the folders again."""
+    """Load one of `track_files`. Unlike `load_track`, it does not list the folders again."""
     return _build(track_id, read_circuit(path).layout)
 
 

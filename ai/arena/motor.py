@@ -4,8 +4,8 @@ from ai.arena.state import TICK_S, Fighter
 from assets.records import Array
 from physics.car.assists import traction_control
 from physics.compiling.jit import clamp, inline, kernel, most, routine
+from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, REAR_LEFT, Car
-from physics.specs import PackedSpec
 
 _PUSHING_MS = 1.5  # a car is stuck if it wants more speed than this,
 _STILL_MS = 0.8  # and has less than this,

@@ -90,7 +90,7 @@ SPECIES: dict[Game, Species] = {
 }
 
 
-class Brain(Struct, frozen=True, kw_only=True):
+class ArenaBrain(Struct, frozen=True, kw_only=True):
     generation: Count = 0
     family: Count = 0
     genes: tuple[Annotated[float, Meta(ge=-100, le=100)], ...]
@@ -100,7 +100,7 @@ class Population(Struct, frozen=True, kw_only=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
     game: Game
     lineage: Annotated[str, Meta(max_length=40)] = ""  # tells a kept population from the one that replaced it
-    brains: Annotated[tuple[Brain, ...], Meta(min_length=1, max_length=1000)]
+    brains: Annotated[tuple[ArenaBrain, ...], Meta(min_length=1, max_length=1000)]
     history: Annotated[tuple[Count, ...], Meta(max_length=MAX_SPELLS)] = ()
 
     def __post_init__(self) -> None:
@@ -111,15 +111,15 @@ class Population(Struct, frozen=True, kw_only=True):
 
     @property
     def generation(self) -> int:
-        """The mean over the brains that were bred. Random brains may still be waiting for a larger field."""
+        """The mean generation of the bred brains. Random brains that have never been bred are left out."""
         bred = [brain.generation for brain in self.brains if brain.generation]
         return round(sum(bred) / len(bred)) if bred else 0
 
 
-def _brain(species: Species, genes: np.ndarray, generation: int, family: int) -> Brain:
-    """Rounded as in a file, so that a saved brain is the one that played."""
+def _brain(species: Species, genes: np.ndarray, generation: int, family: int) -> ArenaBrain:
+    """The genes are rounded as in a file, so that a saved brain is exactly the brain that played."""
     genes = genes.clip(species.low, species.high).round(_GENE_DECIMALS)
-    return Brain(generation=min(generation, _MAX_COUNT), family=family, genes=tuple(genes.tolist()))
+    return ArenaBrain(generation=min(generation, _MAX_COUNT), family=family, genes=tuple(genes.tolist()))
 
 
 def random_population(game: Game, count: int, seed: int) -> Population:
@@ -129,7 +129,7 @@ def random_population(game: Game, count: int, seed: int) -> Population:
     return Population(game=game, brains=tuple(brains))
 
 
-def starting_brains(population: Population, count: int) -> list[Brain]:
+def starting_brains(population: Population, count: int) -> list[ArenaBrain]:
     """The first `count` brains, with their genes in bounds. A population that is too small is repeated."""
     species = SPECIES[population.game]
     brains = population.brains
@@ -138,8 +138,8 @@ def starting_brains(population: Population, count: int) -> list[Brain]:
 
 
 def successor(
-    game: Game, selection: Selection, brains: list[Brain], fighters: np.ndarray, rng: np.random.Generator
-) -> Brain | None:
+    game: Game, selection: Selection, brains: list[ArenaBrain], fighters: np.ndarray, rng: np.random.Generator
+) -> ArenaBrain | None:
     """A child of the living enemies, or None if all are wrecked. Scavengers are always chosen by fitness."""
     species = SPECIES[game]
     alive = fighters["wrecked_s"] == 0

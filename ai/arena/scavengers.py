@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.arena.motor import drive
 from ai.arena.senses import QUADRANTS, SENSE_M, Noticed, notice
-from ai.arena.state import Can, Fighter, Shot
+from ai.arena.state import Can, Fighter, Gunshot
 from assets.records import Array
 from physics.compiling.jit import inline, kernel, least
 from physics.records import Car
@@ -39,7 +39,7 @@ def wire(minds: np.ndarray, i: int, genes: np.ndarray) -> None:
 
 
 @inline
-def _sense(mind: Mind, car: Car, player: Car, cans: Array[Can], shots: Array[Shot]) -> None:
+def _sense(mind: Mind, car: Car, player: Car, cans: Array[Can], shots: Array[Gunshot]) -> None:
     """Set the network's inputs. The threats are the player and the player's shots."""
     for k in range(INPUTS):
         mind.noticed[k] = 0
@@ -73,7 +73,7 @@ def _think(mind: Mind) -> None:
 
 @kernel
 def drive_scavengers(
-    cars: Array[Car], fighters: Array[Fighter], minds: Array[Mind], cans: Array[Can], shots: Array[Shot]
+    cars: Array[Car], fighters: Array[Fighter], minds: Array[Mind], cans: Array[Can], shots: Array[Gunshot]
 ) -> None:
     """Run each living scavenger's network, and set its controls."""
     player = cars[len(minds)]

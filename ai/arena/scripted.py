@@ -3,9 +3,9 @@
 import math
 
 from ai.arena.motor import drive
-from ai.arena.senses import relative
 from ai.arena.state import Fighter
 from assets.records import Array
+from physics.axes import seen_from
 from physics.compiling.jit import inline, kernel
 from physics.records import Car
 from physics.road.terrain import ray_length_m
@@ -40,7 +40,7 @@ def drive_script(
     bearing, player.trigger = _scan_enemies(car, cars, fighters)
     if strategy == _LAPPER:
         goal = line[(car.lap.sample + LOOK_AHEAD_M) % len(line)]
-        ahead, left = relative(car, goal.x, goal.y)
+        ahead, left = seen_from(car, goal.x, goal.y)
         bearing = math.atan2(left, ahead)
     for side in (-1, 1):
         room_m = ray_length_m(ground, car.x, car.y, car.angle + side * WHISKER_RAD, WHISKER_M)
@@ -57,7 +57,7 @@ def _scan_enemies(car: Car, cars: Array[Car], fighters: Array[Fighter]) -> tuple
     for i in range(len(fighters) - 1):
         if fighters[i].wrecked_s > 0:
             continue
-        ahead, left = relative(car, cars[i].x, cars[i].y)
+        ahead, left = seen_from(car, cars[i].x, cars[i].y)
         in_line |= 0 < ahead < FIRES_WITHIN_M and abs(left) < FIRES_BESIDE_M
         effort = 2 * math.sqrt(ahead * ahead + left * left) - ahead  # one behind counts as three times as far
         if effort < least_effort:

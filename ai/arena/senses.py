@@ -4,6 +4,7 @@ import math
 from typing import Annotated
 
 from assets.records import Array, TypedRecord
+from physics.axes import seen_from
 from physics.compiling.jit import inline
 from physics.records import Car
 from physics.road.terrain import ray_length_m
@@ -24,16 +25,9 @@ class Noticed(TypedRecord):
 
 
 @inline
-def relative(car: Car, x: float, y: float) -> tuple[float, float]:
-    """How far a point is ahead of a car, and to its left."""
-    dx, dy = x - car.x, y - car.y
-    return dx * car.cos + dy * car.sin, dy * car.cos - dx * car.sin
-
-
-@inline
 def in_view(car: Car, x: float, y: float, ground: GroundMap) -> bool:
     """Whether a point is in a hunter's cone, with nothing solid in between."""
-    ahead, left = relative(car, x, y)
+    ahead, left = seen_from(car, x, y)
     distance_m = math.sqrt(ahead * ahead + left * left)
     if distance_m > SIGHT_M or ahead < distance_m * math.cos(HALF_VIEW_RAD):
         return False
@@ -44,7 +38,7 @@ def in_view(car: Car, x: float, y: float, ground: GroundMap) -> bool:
 @inline
 def notice(mind: Noticed, first: int, car: Car, x: float, y: float) -> None:
     """Add a can or a threat in range to its quadrant's mean distance. `first` is the first slot for that kind."""
-    ahead, left = relative(car, x, y)
+    ahead, left = seen_from(car, x, y)
     distance_m = math.sqrt(ahead * ahead + left * left)
     if distance_m < SENSE_M:
         quadrant = (2 if ahead < 0 else 0) + (1 if left < 0 else 0)

@@ -12,7 +12,7 @@ NOBODY = -1
 
 class Fighter(TypedRecord):
     age_s: float
-    tank_s: float  # until its fuel runs out
+    tank_s: float  # the time until its fuel runs out
     wrecked_s: float  # how long it has been a wreck; 0 while it lives
     damage: float  # a wreck at 1
     rounds: float  # left in its gun
@@ -20,12 +20,12 @@ class Fighter(TypedRecord):
     dodge_m: float  # summed over the shots that were aimed at it
     stuck_s: float  # how long it has been pushing at something without moving
     backing_s: float  # until it stops reversing after being stuck
-    hits: int  # on the player
-    cans: int  # that it has picked up
+    hits: int  # how often it has hit the player
+    cans: int  # how many it has picked up
     trigger: bool  # it wants to fire
 
 
-class Shot(TypedRecord):
+class Gunshot(TypedRecord):
     x: float
     y: float
     vx: float

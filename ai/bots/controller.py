@@ -5,17 +5,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ai.bots.hands import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION, new_hands, work_hands
 from ai.bots.process import BotProcess, Decision
 from ai.bots.senses import Strategy
-from ai.bots.sensors import (
-    LEAST_CONTROLS,
-    MOST_CONTROLS,
-    STEPS_PER_DECISION,
-    Sensors,
-    car_strategy,
-    new_hands,
-    work_hands,
-)
+from ai.bots.sensors import Sensors, car_strategy
 from assets.files import InputError
 from assets.progress import report
 from physics.compiling.jit import bind
@@ -37,7 +30,7 @@ class Bots:
         self, world: World, files: Mapping[int, Path], seed: int, strategy_of: StrategyOf | None = None
     ) -> None:
         self.strategists: dict[int, Callable[[object], Compound | None]] = {}
-        """By a car's index, for each bot that makes its own pit calls: a function that gives its latest."""
+        """By a car's index, for each bot that makes its own pit calls: a function that gives its latest call."""
         self._strategy_of = strategy_of or (lambda car: car_strategy(world.cars[car]))
         self.faults: dict[int, str] = {}
         """By a car's index, why its bot has stopped."""
@@ -76,6 +69,8 @@ class Bots:
         """End a car's bot, whose race is over."""
         row = self._cars.index(car)
         self._wanted[row] = 0
+        if row in self._unanswered:
+            self._unanswered.remove(row)
         if process := self._processes.pop(row, None):
             process.close()
 

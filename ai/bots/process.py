@@ -73,7 +73,7 @@ class BotProcess:
             return True
 
     def answer(self) -> Any:
-        """Call once it `has_answered`."""
+        """The bot's answer. Call this once `has_answered` is true."""
         try:
             answer = self._pipe.recv() if self._pipe.poll() else self._why_silent()
         except (EOFError, OSError):

@@ -41,7 +41,7 @@ class Strategy(NamedTuple):
     dry_in_s: float = math.inf  # or to end
     laps_left: float = math.inf
     stops: int = 0
-    pit_lane_m: float = math.inf  # to where it leaves the road
+    pit_lane_m: float = math.inf  # the distance to where the pit lane leaves the road
 
 
 _DRY_AND_ALONE = Strategy()

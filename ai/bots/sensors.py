@@ -1,8 +1,7 @@
-"""Reading cars' senses, and working their controls, for bots and the Gymnasium environment alike."""
+"""Reading cars' senses, for bots, brains and the Gymnasium environment alike."""
 
 import math
 from collections.abc import Sequence
-from typing import Annotated
 
 import numpy as np
 
@@ -20,23 +19,17 @@ from ai.bots.senses import (
     ROAD_SIZE,
     Strategy,
 )
-from assets.records import Array, TypedRecord, zeros
-from physics.arrays import WorldArrays, step_world
-from physics.car.assists import anti_lock, traction_control
+from assets.records import Array
+from physics.axes import ahead_and_left
 from physics.car.compounds import tyre_share
 from physics.compiling.jit import bind, inline, kernel, least
 from physics.records import WHEELS, Car
 from physics.road.terrain import ray_stride_m
-from physics.specs import PackedSpec
-from physics.state import COMPOUNDS, Controls
+from physics.state import COMPOUNDS
 from tracks.centreline import Sample
 from tracks.ground import GroundMap
 from tracks.surfaces import SURFACES
 from tracks.track import Track
-
-STEPS_PER_DECISION = 6
-"""A bot is asked 20 times a second, and its controls are held in between."""
-LEAST_CONTROLS, MOST_CONTROLS = Controls(-1.0, 0.0, 0.0, 0.0), Controls(1.0, 1.0, 1.0, 1.0)
 
 _RANGE_COSINES, _RANGE_SINES = np.cos(np.radians(RANGE_ANGLES_DEG)), np.sin(np.radians(RANGE_ANGLES_DEG))
 _ROAD_DISTANCES_M = np.array(ROAD_DISTANCES_M, float)
@@ -60,46 +53,8 @@ class Sensors:
 
 
 def car_strategy(car: Car) -> Strategy:
-    """The part that a car knows by itself, without a race."""
+    """The part of `Strategy` that a car's record holds. The rest needs a race."""
     return Strategy(COMPOUNDS[car.compound], float(car.water), float(car.damage))
-
-
-class Hand(TypedRecord):
-    """The controls that are wanted for one car, until its driver next decides."""
-
-    car: int
-    wanted: Annotated[Array[float], len(Controls._fields)]
-    assisted: bool  # the pedals go through traction control and anti-lock, as a rival's do
-
-
-def new_hands(cars: Sequence[int], assisted: bool = True) -> Array[Hand]:
-    hands = zeros(Hand, len(cars))
-    hands["car"] = cars
-    hands["assisted"] = assisted
-    return hands
-
-
-@inline
-def work_hands(cars: Array[Car], specs: Array[PackedSpec], hands: Array[Hand]) -> None:
-    """Set some cars' controls. Call it before each step of the world."""
-    for hand in hands:
-        car = cars[hand.car]
-        throttle, brake = hand.wanted[1], hand.wanted[2]
-        if hand.assisted:
-            throttle = traction_control(car, specs[car.model], throttle)
-            brake = anti_lock(car, specs[car.model], brake)
-        car.controls.steer = hand.wanted[0]
-        car.controls.throttle = throttle
-        car.controls.brake = brake
-        car.controls.handbrake = hand.wanted[3]
-
-
-@kernel
-def drive_by_hand(world: WorldArrays, hands: Array[Hand]) -> None:
-    """Step a world that has no other drivers, until the next decision."""
-    for _ in range(STEPS_PER_DECISION):
-        work_hands(world.cars, world.specs, hands)
-        step_world(world)
 
 
 @kernel
@@ -123,18 +78,12 @@ def sense(
         for point in range(len(_ROAD_DISTANCES_M)):
             at = line[round((car.lap.station_m + _ROAD_DISTANCES_M[point]) * samples_per_m) % len(line)]
             first = FIRST_ROAD + ROAD_SIZE * point
-            reading[first], reading[first + 1] = _turned(at.x - car.x, at.y - car.y, cos, sin)
+            reading[first], reading[first + 1] = ahead_and_left(at.x - car.x, at.y - car.y, cos, sin)
             reading[first + 2] = at.curvature
             reading[first + 3] = at.half_width_m
             reading[first + 4] = SURFACES[at.surface].grip
         if traffic:
             _sense_cars(cars, indices[row], cos, sin, reading)
-
-
-@inline
-def _turned(east: float, north: float, cos: float, sin: float) -> tuple[float, float]:
-    """A vector in a car's axes: how far it points ahead, and to the left."""
-    return east * cos + north * sin, north * cos - east * sin
 
 
 @inline
@@ -146,7 +95,7 @@ def _sense_ranges(ground: GroundMap, car: Car, cos: float, sin: float, reading: 
     while going:
         for ray in range(rays):
             if going >> ray & 1:
-                east, north = _turned(_RANGE_COSINES[ray], _RANGE_SINES[ray], cos, -sin)
+                east, north = ahead_and_left(_RANGE_COSINES[ray], _RANGE_SINES[ray], cos, -sin)
                 gone_m = reading[FIRST_RANGE + ray]
                 stride_m = ray_stride_m(ground, car.x + gone_m * east, car.y + gone_m * north)
                 reading[FIRST_RANGE + ray] = least(gone_m + stride_m, RANGE_M)
@@ -159,8 +108,8 @@ def _sense_motion(car: Car, cos: float, sin: float, road: Sample, reading: np.nd
     for w in range(WHEELS):
         grip += car.grip * car.dust_grip * car.wheels[w].ground.grip * tyre_share(car, car.wheels[w]) / WHEELS
         wear = max(wear, car.wheels[w].wear)
-    onward, leftward = _turned(road.along_x, road.along_y, cos, sin)
-    reading[0], reading[1] = _turned(car.vx, car.vy, cos, sin)
+    onward, leftward = ahead_and_left(road.along_x, road.along_y, cos, sin)
+    reading[0], reading[1] = ahead_and_left(car.vx, car.vy, cos, sin)
     reading[2] = car.yaw_rate
     reading[3] = car.steer_rad
     reading[4] = car.lap.offset_m
@@ -185,6 +134,6 @@ def _sense_cars(cars: Array[Car], own: int, cos: float, sin: float, reading: np.
         last_m, last = nearest_m, nearest
         first = FIRST_CAR + CAR_SIZE * slot
         other = cars[nearest] if nearest >= 0 else car  # an empty slot measures the car against itself: zeros
-        reading[first], reading[first + 1] = _turned(other.x - car.x, other.y - car.y, cos, sin)
-        reading[first + 2], reading[first + 3] = _turned(other.vx - car.vx, other.vy - car.vy, cos, sin)
+        reading[first], reading[first + 1] = ahead_and_left(other.x - car.x, other.y - car.y, cos, sin)
+        reading[first + 2], reading[first + 3] = ahead_and_left(other.vx - car.vx, other.vy - car.vy, cos, sin)
         reading[first + 4] = nearest >= 0

@@ -29,7 +29,7 @@ def lone_trial(course: Course, driver: AnyDriver, seed: int, stint: Stint) -> Tr
 
 @lru_cache(maxsize=GRID_SLOTS)
 def brain_line(course: Course, weights: Weights) -> Line:
-    """`line_of` a brain, which qualifying and then the race both ask for."""
+    """A brain's `line_of`. It is cached, because qualifying and then the race both ask for it."""
     return line_of(course, Brain(weights=weights))
 
 

@@ -16,9 +16,9 @@ from tracks.track import REVERSED, Track
 
 FORMAT = 1
 METHOD = "brain"
-"""What `train --method` calls growing one."""
+"""The value of `train --method` that grows a brain."""
 MOST_TRACKS = 30
-"""To grow on. A worker keeps every one of them ready to drive on."""
+"""The most tracks that one brain can grow on. Each worker keeps all of them in memory."""
 LARGEST_WEIGHT = 1000
 _DECIMALS = 4
 
@@ -34,8 +34,8 @@ class Brain(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: _Id = ""
     name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
     paint: Annotated[int, Meta(ge=0)] | None = None  # which livery it had when it was exported
-    car: _Id = ""  # that it was grown in
-    tracks: Annotated[tuple[_Id, ...], Meta(max_length=2 * MOST_TRACKS)] = ()  # that helped to breed or choose it
+    car: _Id = ""  # the car that it was grown in
+    tracks: Annotated[tuple[_Id, ...], Meta(max_length=2 * MOST_TRACKS)] = ()  # that bred or selected it
     population: Annotated[int, Meta(ge=0)] = 0
     seed: Annotated[int, Meta(ge=0)] = 0
     generation: Annotated[int, Meta(ge=0)] = 0
@@ -61,5 +61,5 @@ def read_brain(path: Path) -> Brain:
 
 @lru_cache(maxsize=1)
 def shipped_brains() -> list[Brain]:
-    """One for each shipped car."""
+    """A brain for each shipped car."""
     return [structs.replace(read_brain(path), id=f"{car}-{METHOD}") for car, path in json_files(BRAINS).items()]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ai.bots.hands import STEPS_PER_DECISION, Hand, new_hands, work_hands
 from ai.bots.senses import READING_SIZE
-from ai.bots.sensors import STEPS_PER_DECISION, Hand, new_hands, sense, work_hands
+from ai.bots.sensors import sense
 from ai.brains.clear_road import clear_road
 from ai.brains.inputs import INPUTS, fill_inputs, squashed
 from ai.brains.network import COLUMNS, WEIGHT, think
@@ -25,7 +26,7 @@ _BRAKES_ABOVE_MS = 3.0  # any slower, and the brake would soon select reverse
 
 
 class BrainArrays(NamedTuple):
-    """Some of a world's cars, with their brains and what each last sensed and thought. Most have a row for each."""
+    """The cars that brains drive, and what each last sensed and thought. All but `road` have a row for each car."""
 
     cars: np.ndarray  # indices in the world
     weights: np.ndarray
@@ -73,7 +74,7 @@ class Brains:
 
     def __init__(self, world: World, weights: dict[int, np.ndarray]) -> None:
         self.faults: dict[int, str] = {}
-        """It stays empty: unlike a bot, a brain always answers."""
+        """Always empty: unlike a bot, a brain cannot fail."""
         self.arrays = new_brain_arrays(world.track, list(weights), list(weights.values()))
         self._decide = bind(decide, world.arrays, self.arrays)
         self._work_hands = bind(work_hands, world.cars, world.specs, self.arrays.hands)

@@ -17,8 +17,8 @@ EXAM_SEED = 1000
 
 class Exam(NamedTuple):
     outcome: Outcome
-    baseline_s: float | None  # these are mean laps in the same trial
-    champion_s: float | None  # of the track's own champion
+    baseline_s: float | None  # the baseline's mean lap in the same trial
+    champion_s: float | None  # the mean lap of the track's own champion in that trial
 
     @property
     def mean_s(self) -> float | None:
@@ -26,8 +26,7 @@ class Exam(NamedTuple):
 
     @property
     def is_clean(self) -> bool:
-        """Whether it drove every lap with no hit and no cut."""
-        return bool(self.outcome.valid.all()) and not self.outcome.barrier_hits
+        return self.outcome.has_no_hit_or_cut
 
     @property
     def verdict(self) -> str:

@@ -18,7 +18,7 @@ OUTINGS, OUTING_S = 60, 45.0
 FINAL_S = OUTINGS * OUTING_S * len(CAUTIONS) * (MOST_KEPT + 1)
 """The most time that a final simulates."""
 CRASH_COST = 1.0
-"""In pace. So one crash in all its outings costs a finalist as much as being under 2% slower."""
+"""What a crash takes off an outing's pace. One crash in all the outings costs as much as being nearly 2% slower."""
 _GENTLE_START = 0.8  # of a drawn start's speed, so that a crash is the brain's own doing
 
 

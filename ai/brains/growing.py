@@ -14,9 +14,9 @@ from msgspec import Meta, Struct, structs
 
 from ai.brains.brain import MOST_TRACKS, Brain, Weights, stored
 from ai.brains.final import KEEP_EVERY, MOST_KEPT, champion_of
-from ai.brains.grounds import grounds_of
 from ai.brains.network import DIRECT, SHAPE, TO_PEDALS
 from ai.brains.outing import Outing, draw_start
+from ai.brains.track_mix import track_mix_of
 from ai.parallel.workers import Workers
 from ai.search.method import MAX_POPULATION, MAX_SEED, MUTATION_RANGE
 from physics.course import Course
@@ -34,9 +34,9 @@ FIRST_SPREAD, LAST_SPREAD = 0.07, 0.035
 FIRST_STEP, LAST_STEP = 0.03, 0.008
 """About how far each of the parent's weights moves in a generation."""
 HALF_WAY_GENERATION = 150
-"""By which the spread and the step are half way from their first values to their last."""
+"""By this generation, the spread and the step are half way from their first values to their last."""
 MOST_DIFFERENCE = 0.35
-"""Between the scores of a pair. Any more counts for this much, so that one crash cannot outvote a generation."""
+"""The difference between a pair's scores is capped at this, so that one crash cannot outvote a generation."""
 
 _FIRST_WEIGHT, _FIRST_OUTPUT_WEIGHT = 0.15, 0.03  # standard deviations
 _MOMENTUM, _SCALE_MEMORY = 0.8, 0.95
@@ -52,7 +52,7 @@ class GrowthSettings(Struct, frozen=True, kw_only=True):
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] = 0
 
 
-class Tally(Struct, frozen=True, array_like=True):
+class BroodSummary(Struct, frozen=True, array_like=True):
     """How the children of one generation drove."""
 
     finished: float  # the share that did not crash
@@ -70,7 +70,7 @@ class Growth(Struct, frozen=True, kw_only=True):
     momentum: Weights
     scale: Annotated[float, Meta(ge=0)] = 0.0  # the recent mean square of the pull on a weight
     finalists: Annotated[tuple[Weights, ...], Meta(max_length=MOST_KEPT)] = ()
-    history: tuple[Tally, ...] = ()
+    history: tuple[BroodSummary, ...] = ()
     laps: int = 0  # the distance that all its cars have driven
     simulated_s: float = 0.0
 
@@ -78,7 +78,7 @@ class Growth(Struct, frozen=True, kw_only=True):
 class _Brood(NamedTuple):
     """What one outing of a generation found."""
 
-    pull: np.ndarray  # on each of the parent's weights
+    pull: np.ndarray  # which way each of the parent's weights should move, and how strongly
     finished: float
     pace: float
     laps: float
@@ -86,7 +86,7 @@ class _Brood(NamedTuple):
 
 
 def new_growth(model: CarModel, settings: GrowthSettings, start: Brain | None = None) -> Growth:
-    """From a given brain, or else from random weights."""
+    """A new run, which starts from a given brain or else from random weights."""
     weights = np.random.default_rng(settings.seed).normal(0, _FIRST_WEIGHT, SHAPE)
     weights[TO_PEDALS:] *= _FIRST_OUTPUT_WEIGHT / _FIRST_WEIGHT
     weights[:, DIRECT] = 0
@@ -99,7 +99,7 @@ def spread_at(generation: int, settings: GrowthSettings) -> float:
 
 
 def children_of(parent: np.ndarray, changes: np.ndarray) -> np.ndarray:
-    """Two for each table of changes, side by side."""
+    """A pair of children for each table of changes: the parent plus the changes, and the parent minus them."""
     return (parent + np.stack([changes, -changes], axis=1)).reshape(-1, *SHAPE)
 
 
@@ -108,7 +108,7 @@ class Growing:
 
     def __init__(self, model: CarModel, tracks: Sequence[Track], growth: Growth, workers: Workers) -> None:
         self.growth = growth
-        self.grounds = grounds_of(tracks)
+        self.track_mix = track_mix_of(tracks)
         self._model = model
         self._workers = workers
 
@@ -121,15 +121,15 @@ class Growing:
         growth, generation = self.growth, self.generation + 1
         rng = np.random.default_rng([growth.settings.seed, _BREEDING, generation])
         outings = math.ceil(growth.settings.population / CARS_PER_OUTING)
-        tracks = self.grounds.breeding
+        tracks = self.track_mix.breeding
         courses = [Course(tracks[i], self._model) for i in np.resize(rng.permutation(len(tracks)), outings)]
         parent, spread = np.array(growth.parent), spread_at(generation, growth.settings)
         jobs = [(course, parent, spread, own) for course, own in zip(courses, rng.spawn(outings), strict=True)]
         broods = self._workers.map(_try_brood, jobs)
         pull, finished, pace, laps, simulated_s = (np.mean(column, axis=0) for column in zip(*broods, strict=True))
         self.growth = structs.replace(
-            _moved(growth, pull),
-            history=(*growth.history, Tally(round(float(finished), 3), round(float(pace), 3))),
+            _with_next_parent(growth, pull),
+            history=(*growth.history, BroodSummary(round(float(finished), 3), round(float(pace), 3))),
             laps=growth.laps + round(outings * laps),
             simulated_s=growth.simulated_s + outings * float(simulated_s),
         )
@@ -142,7 +142,7 @@ class Growing:
         """The winner of a final among the latest leaders. The run can still go on."""
         growth = self.growth
         finalists = list(map(np.array, dict.fromkeys([growth.leader, *growth.finalists])))
-        courses = [Course(track, self._model) for track in self.grounds.all]
+        courses = [Course(track, self._model) for track in self.track_mix.all]
         rng = np.random.default_rng([growth.settings.seed, _FINAL])
         return self._brain(stored(champion_of(finalists, courses, rng, self._workers)))
 
@@ -150,7 +150,7 @@ class Growing:
         settings = self.growth.settings
         return Brain(
             car=self._model.id,
-            tracks=tuple(track.id for track in self.grounds.all),
+            tracks=tuple(track.id for track in self.track_mix.all),
             population=settings.population,
             seed=settings.seed,
             generation=self.generation,
@@ -178,7 +178,7 @@ def _try_brood(course: Course, parent: np.ndarray, spread: float, rng: np.random
     )
 
 
-def _moved(growth: Growth, pull: np.ndarray) -> Growth:
+def _with_next_parent(growth: Growth, pull: np.ndarray) -> Growth:
     """The next parent and leader. As in Adam, a step has momentum, and its size does not depend on the pull's."""
     generation = len(growth.history) + 1
     scale = _SCALE_MEMORY * growth.scale + (1 - _SCALE_MEMORY) * float(np.mean(pull**2))

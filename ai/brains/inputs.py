@@ -13,7 +13,7 @@ from ai.bots.senses import FIRST_RANGE, RANGE_ANGLES_DEG
 from ai.brains.room import DISTANCES_M, ROAD_POINTS, least_curvature, longest_arc, road_point
 from ai.brains.straightening import straight_offset_m
 from physics.compiling.jit import clamp, inline
-from physics.specs import PackedSpec
+from physics.packed_spec import PackedSpec
 from physics.units import AIR_DENSITY, GRAVITY
 
 _SIDE_RANGES = len(RANGE_ANGLES_DEG) // 2
@@ -113,7 +113,7 @@ def _feel_walls(reading: np.ndarray, speed_ms: float, grip_ms2: float, inputs: n
 def _look_ahead(
     reading: np.ndarray, speed_ms: float, tightest_radius_m: float, turns: np.ndarray, inputs: np.ndarray
 ) -> None:
-    """For each look: the share of its grip to steer for the straightened road there, and to follow its bend."""
+    """For each of `_LOOKS_S`: the share of grip needed to steer for the straightened road, and to follow its bend."""
     point = 0
     for look in range(len(_LOOKS_S)):
         distance_m = min(4 + _LOOKS_S[look] * speed_ms, DISTANCES_M[-1])
@@ -142,7 +142,7 @@ def _judge_bends(
     inputs: np.ndarray,
     turns: np.ndarray,
 ) -> None:
-    """Along the middle of the road. A short corner can lie between two road points, so turns between chords count."""
+    """Whether the car is too fast for the middle of the road. Turns between chords reveal short corners."""
     worst_near = worst_far = worst_turn = 0.0
     turns[0] = road_point(reading, 0).curvature
     last_ahead_m, last_left_m = 0.0, -reading[_OFFSET]
@@ -150,7 +150,7 @@ def _judge_bends(
         at = road_point(reading, point)
         there_ms2 = tyres_ms2 * at.grip
         shed = 2 * _BRAKING_SHARE * min(there_ms2, grip_ms2) * (DISTANCES_M[point] - DISTANCES_M[0])
-        excess = _excess(speed_ms, abs(at.curvature), at.half_width_m, there_ms2, downforce, shed)
+        excess = _speed_excess(speed_ms, abs(at.curvature), at.half_width_m, there_ms2, downforce, shed)
         if point < _NEAR_POINTS:
             worst_near = max(worst_near, excess)
         else:
@@ -160,7 +160,7 @@ def _judge_bends(
             into = complex(at.ahead_m - last_ahead_m, at.left_m - last_left_m)
             out_of = complex(after.ahead_m - at.ahead_m, after.left_m - at.left_m)
             turns[point + 1], curvature = _turn_between(into, out_of)
-            excess = _excess(speed_ms, curvature, at.half_width_m, there_ms2, downforce, shed)
+            excess = _speed_excess(speed_ms, curvature, at.half_width_m, there_ms2, downforce, shed)
             worst_turn = max(worst_turn, excess)
         last_ahead_m, last_left_m = at.ahead_m, at.left_m
     inputs[_ANY_BEND] = squashed(4 * (worst_near - _NEARLY_TOO_FAST))
@@ -173,14 +173,14 @@ def _judge_bends(
 def _judge_line(
     reading: np.ndarray, speed_ms: float, tyres_ms2: float, grip_ms2: float, downforce: float, inputs: np.ndarray
 ) -> None:
-    """Along a path that uses the road's whole width, for which a shallow bend is no bend at all."""
+    """Whether the car is too fast for a path that uses the road's whole width, and so ignores shallow bends."""
     unseen_shed = 2 * _BRAKING_SHARE * grip_ms2 * (1 + downforce * speed_ms * speed_ms / 3) * _UNSEEN_HAIRPIN_M
     worst_near, worst_far = 0.0, speed_ms * speed_ms / unseen_shed
     for point in range(ROAD_POINTS - 1):
         there_ms2 = tyres_ms2 * road_point(reading, point).grip
         braking_m = max(DISTANCES_M[point] - DISTANCES_M[0] - _TURNING_IN_S * speed_ms, 0.0)
         shed = 2 * _BRAKING_SHARE * min(there_ms2, grip_ms2) * braking_m
-        excess = _excess(speed_ms, least_curvature(reading, point), 0.0, there_ms2, downforce, shed)
+        excess = _speed_excess(speed_ms, least_curvature(reading, point), 0.0, there_ms2, downforce, shed)
         inputs[_EACH_BEND + point] = squashed(2 * excess - 1) / 2
         if point <= _NEAR_POINTS:
             worst_near = max(worst_near, excess)
@@ -200,7 +200,7 @@ def _judge_arc(
     tightest_radius_m: float,
     inputs: np.ndarray,
 ) -> None:
-    """For its longest steady turn: the share of its grip that this takes, and whether it could stop within it."""
+    """The share of grip that the `longest_arc` takes, and whether the car could stop within that arc."""
     curvature, free_m = longest_arc(reading, slide_rad)
     stopping_m = speed_ms * speed_ms / (2 * grip_ms2)
     inputs[_ARC] = squashed(3 * (abs(curvature) * tightest_radius_m - _NEARLY_TOO_FAST))
@@ -220,7 +220,7 @@ def _turn_between(into: complex, out_of: complex) -> tuple[float, float]:
 
 
 @inline
-def _excess(
+def _speed_excess(
     speed_ms: float, curvature: float, half_width_m: float, grip_ms2: float, downforce: float, shed: float
 ) -> float:
     """The square of a speed, as a share of the most that a bend allows once braking has taken `shed` off it."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.brains.driving import new_brain_arrays
-from ai.brains.outing_step import DECISION_S, Conduct, Ending, drive_outing
+from ai.brains.outing_step import DECISION_S, Conduct, OutingEnding, drive_outing
 from ai.trials.paths import speed_limits
 from assets.records import zeros
 from physics.compiling.jit import bind
@@ -31,7 +31,7 @@ RISK_COST = 0.06
 WEAR_COST = 1.0
 
 
-class Start(NamedTuple):
+class OutingStart(NamedTuple):
     distance_m: float
     offset_m: float = 0.0
     speed_ms: float = 0.0
@@ -44,18 +44,20 @@ def careful_speeds(course: Course) -> np.ndarray:
     return speed_limits(course, CAREFUL_GRIP)
 
 
-def draw_start(course: Course, rng: np.random.Generator) -> Start:
-    """Anywhere on the lap, at speed, and on tyres that are seldom much worn."""
+def draw_start(course: Course, rng: np.random.Generator) -> OutingStart:
+    """A start anywhere on the lap, at speed, and on tyres that are seldom much worn."""
     distance_m = rng.uniform(0, course.track.length_m)
     speed_ms = careful_speeds(course)[course.track.sample_at(distance_m)] * rng.uniform(*_SPEED_SHARES)
     offset_m = rng.uniform(-_OFFSET_M, _OFFSET_M)
-    return Start(distance_m, offset_m, speed_ms, rng.uniform(*_GRIPS), _MOST_WEAR * rng.random() ** 2)
+    return OutingStart(distance_m, offset_m, speed_ms, rng.uniform(*_GRIPS), _MOST_WEAR * rng.random() ** 2)
 
 
 class Outing:
     """A car for each table of `weights`, from its own start. `rng` draws the dust."""
 
-    def __init__(self, course: Course, weights: np.ndarray, starts: Sequence[Start], rng: np.random.Generator) -> None:
+    def __init__(
+        self, course: Course, weights: np.ndarray, starts: Sequence[OutingStart], rng: np.random.Generator
+    ) -> None:
         count = len(starts)
         self.course = course
         self.world = World(course.track, course.model, count, conditions=course.conditions)
@@ -72,13 +74,13 @@ class Outing:
         self._drive = bind(drive_outing, self.world.arrays, self.brains, draw_dust(rng), self.conducts, later=(0,))
 
     def drive(self, seconds: float) -> None:
-        """Other threads run meanwhile."""
+        """Drive every car on. The kernel releases the interpreter lock, so other threads run meanwhile."""
         self._drive(round(seconds / DECISION_S))
         self.time_s += seconds
 
     @property
     def crashed(self) -> np.ndarray:
-        return self.conducts["ending"] != Ending.NONE
+        return self.conducts["ending"] != OutingEnding.NONE
 
     @property
     def driven_m(self) -> np.ndarray:
@@ -92,6 +94,6 @@ class Outing:
 
     @property
     def scores(self) -> np.ndarray:
-        """Higher is fitter."""
+        """Each car's pace, less the costs of its crash, its risks and its tyre wear. Higher is fitter."""
         worn = self.world.cars["wheels"]["wear"].mean(axis=1) - self._first_wears
         return self.paces - CRASH_COST * self.crashed - RISK_COST * self.conducts["risk"] - WEAR_COST * worn

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ai.bots.sensors import STEPS_PER_DECISION, drive_by_hand
+from ai.bots.hands import STEPS_PER_DECISION, drive_by_hand
 from ai.brains.driving import BrainArrays, decide
 from assets.records import Array, TypedRecord
 from physics.arrays import WorldArrays
@@ -20,7 +20,7 @@ _OFF_THE_ROAD_M = 1.0
 _STOPPED_MS, _GETAWAY_S = 2.0, 2.0
 
 
-class Ending(IntEnum):
+class OutingEnding(IntEnum):
     NONE = 0
     HIT = 1
     LEFT_THE_ROAD = 2
@@ -63,9 +63,9 @@ def drive_outing(
 @inline
 def _ending(car: Car) -> int:
     if car.impacts:
-        return Ending.HIT.value
+        return OutingEnding.HIT.value
     if car.lap.cuts or car.past_kerb_m > _OFF_THE_ROAD_M:
-        return Ending.LEFT_THE_ROAD.value
+        return OutingEnding.LEFT_THE_ROAD.value
     if car.time_s > _GETAWAY_S and car.forward_ms < _STOPPED_MS:
-        return Ending.STOPPED.value
-    return Ending.NONE.value
+        return OutingEnding.STOPPED.value
+    return OutingEnding.NONE.value

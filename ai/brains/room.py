@@ -29,7 +29,7 @@ def _length(ahead_m: float, left_m: float) -> float:
 
 @inline
 def least_curvature(reading: np.ndarray, point: int) -> float:
-    """Of a path that enters the bend at a road point from outside, touches its inside, and leaves by the outside.
+    """The curvature of a path that takes the bend at a road point from outside to inside to outside.
 
     The road point lies some way off the chord between an earlier and a later one. The road's width takes some of that
     away, and the path has to turn for the rest. A chord that would begin behind the car begins at the car.
@@ -76,5 +76,5 @@ def longest_arc(reading: np.ndarray, slide_rad: float) -> tuple[float, float]:
 
 @inline
 def _curvature_to(ahead_m: float, left_m: float, slide_rad: float) -> float:
-    """Of the arc that begins the way that the car is travelling, and passes through a place."""
+    """The curvature of the arc that begins in the car's direction of travel, and passes through a place."""
     return 2 * (left_m - slide_rad * ahead_m) / (ahead_m * ahead_m + left_m * left_m + 1)

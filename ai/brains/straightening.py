@@ -20,7 +20,7 @@ _EDGE_ROOM_M = 1.7  # the wire keeps this far from the edge of the road
 
 
 def _weights() -> np.ndarray:
-    """[road point, turn]"""
+    """The weights of the sum, as [road point, turn]."""
     places_m = np.array([*_BEHIND_M, *ROAD_DISTANCES_M], float)
     lengths_m = np.gradient(places_m)
     turning = np.diff(np.diff(np.eye(len(places_m)), axis=0) / np.diff(places_m)[:, None], axis=0)
@@ -35,7 +35,7 @@ _WEIGHTS = _EXAGGERATION * _weights()
 
 @inline
 def straight_offset_m(turns: np.ndarray, point: int, share: float, half_width_m: float) -> float:
-    """To the left of the middle of the road, a share of the way from one road point to the next."""
+    """How far the wire lies left of the road's middle, a share of the way from one road point to the next."""
     offset_m = 0.0
     for turn in range(TURNS):
         offset_m += turns[turn] * (_WEIGHTS[point, turn] + share * (_WEIGHTS[point + 1, turn] - _WEIGHTS[point, turn]))

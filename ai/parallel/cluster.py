@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from typing import Any, TypeVar
 
-from ai.parallel.workers import WorkerLostError, Workers
+from ai.parallel.workers import Answer, WorkerLostError, Workers, results_of
 from ai.waypoints import steering
 from assets.files import InputError
 from physics import world
@@ -55,10 +55,7 @@ class Cluster(Workers):
             raise WorkerLostError(f"the Dask cluster was lost ({type(error).__name__})") from error
         except ImportError as error:
             raise InputError(f"a Dask worker cannot run Evolap ({error}): install it on every machine") from error
-        for _, failure in answers:
-            if failure:
-                raise failure
-        return [result for result, _ in answers]
+        return results_of(answers)
 
     def _await(self, futures: list[Any]) -> None:
         worker_seen_at = time.monotonic()
@@ -73,7 +70,7 @@ class Cluster(Workers):
                         raise WorkerLostError(f"the Dask cluster has had no worker for {DESERTED_S} s") from None
 
     def _count_workers(self) -> int:
-        """How many are in the cluster. `count` follows it, but stays at 1 or more so that jobs can still be dealt."""
+        """The number of workers in the cluster. It sets `count`, which stays at 1 or more so that jobs can be dealt."""
         present = len(self._client.nthreads())
         self.count = max(present, 1)
         return present
@@ -87,7 +84,7 @@ class _ClusterJob:
         self._arguments = arguments
         self._versions = versions
 
-    def __call__(self) -> tuple[Any, Exception | None]:
+    def __call__(self) -> Answer:
         """The result, or the job's own error. Raised here, that error would be taken for a failure of the cluster."""
         if self._versions != _versions():
             raise InputError("a Dask worker has other physics than this machine: install the same Evolap on both")

@@ -1,4 +1,4 @@
-"""Doing a batch of work for each group of items, such as those on one course, and keeping the items' order."""
+"""Gathering items into batches, which are quicker to drive, and returning the results in the items' order."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
@@ -15,3 +15,9 @@ def in_groups(work: Callable[[K, list[T]], Iterable[R]], keys: Sequence[K], item
         for key in dict.fromkeys(keys)
     }
     return [next(results[key]) for key in keys]
+
+
+def in_one_batch(work: Callable[[list[T]], Iterable[R]], lists: Sequence[Sequence[T]]) -> list[list[R]]:
+    """A list of results for each list of items. `work` is called once, with the items of all the lists."""
+    results = iter(work([item for items in lists for item in items]))
+    return [[next(results) for _ in items] for items in lists]

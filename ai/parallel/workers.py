@@ -27,7 +27,7 @@ WAIT_S = 0.2
 
 _REPORT_EVERY_S = 0.1
 
-_Answer = tuple[Any, Exception | None]
+Answer = tuple[Any, Exception | None]
 """A job's result, or the error that it raised."""
 
 
@@ -71,12 +71,20 @@ def _exit_with_owner(lifeline: Any) -> None:
     os._exit(0)
 
 
-def _answer(function: Callable[..., Any], job: tuple[Any, ...]) -> _Answer:
+def _answer(function: Callable[..., Any], job: tuple[Any, ...]) -> Answer:
     try:
         return function(*job), None
     except Exception as error:
         error.add_note(f"In a worker:\n{traceback.format_exc()}")
         return None, error
+
+
+def results_of(answers: Sequence[Answer]) -> list[Any]:
+    """The jobs' results. If any job failed, the first error is raised."""
+    for _, failure in answers:
+        if failure:
+            raise failure
+    return [result for result, _ in answers]
 
 
 class Workers:
@@ -132,18 +140,15 @@ class Workers:
             if isinstance(error, EOFError | OSError):
                 raise WorkerLostError("a training worker ended unexpectedly") from error
             raise
-        for _, failure in answers:
-            if failure:
-                raise failure
-        return [result for result, _ in answers]
+        return results_of(answers)
 
-    def _exchange(self, requests: list[object]) -> list[_Answer]:
+    def _exchange(self, requests: list[object]) -> list[Answer]:
         if self._lifeline.closed:
             raise EOFError
         waiting = deque(enumerate(requests))
         idle = deque(pipe for pipe in self._pipes if pipe not in self._starting)
         busy: dict[Any, int] = {}  # by pipe, the number of the request in hand
-        answers: dict[int, _Answer] = {}
+        answers: dict[int, Answer] = {}
         while waiting or busy:
             while waiting and idle:
                 pipe = idle.popleft()
@@ -179,7 +184,7 @@ class Workers:
         seeds: Sequence[int],
         stint: Stint = FULL_TRIAL,
     ) -> list[Outcome]:
-        """`run_trials`, shared among the workers. Genomes are dealt in turn, since the short trials come together."""
+        """`run_trials`, shared among the workers. Genomes are dealt in turn, to spread the short trials evenly."""
         shares = min(max(self.count, 1), len(genomes))
         jobs = [(course, genomes[share::shares], seeds[share::shares], stint) for share in range(shares)]
         outcomes_by_share = self.map(run_trials, jobs)

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple, Self, get_args, get_type_hints
 import numpy as np
 from msgspec import Meta, Struct, structs
 
+from ai.search.mirrored import in_own_units
 from assets.files import read_json
 from assets.folders import PIT_CALLS
 from physics.car.compounds import grip_share, wear_share
@@ -15,7 +16,7 @@ from physics.state import COMPOUNDS, Compound
 from tracks.puddles import FILM
 
 FORMAT = 1
-_LOOKS = (np.arange(4) + 0.5) / 4  # at the forecast, as shares of a leg
+_LOOKS = (np.arange(4) + 0.5) / 4  # when the forecast is read, as shares of a leg
 _LEAST_GRIP = 0.1
 
 
@@ -32,11 +33,11 @@ class PitGenes(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def of(cls, vector: np.ndarray) -> Self:
-        """From a number for each gene, where -1 is its lowest value and 1 its highest."""
-        return cls(*(_LOW + (_HIGH - _LOW) * (vector.clip(-1, 1) + 1) / 2).round(4).tolist())
+        """Genes from a number for each, where -1 is its lowest value and 1 its highest."""
+        return cls(*in_own_units(vector, _LOW, _HIGH).round(4).tolist())
 
     def shifted(self, offsets: dict[str, float]) -> Self:
-        """With some genes moved, each by a share of half of its range."""
+        """A copy with some genes moved. An offset of 1 moves a gene by half of its range."""
         vector = 2 * (np.array(structs.astuple(self)) - _LOW) / (_HIGH - _LOW) - 1
         return self.of(vector + [offsets.get(name, 0.0) for name in self.__struct_fields__])
 
@@ -74,12 +75,12 @@ class Prospect(NamedTuple):
     stop_s: float  # what a stop loses
 
 
-class Call(NamedTuple):
+class PitCall(NamedTuple):
     tyres: Compound  # the best to fit now
     is_worth_a_stop: bool
 
 
-def make_call(prospect: Prospect, genes: PitGenes, on_offer: tuple[Compound, ...] = COMPOUNDS) -> Call:
+def make_call(prospect: Prospect, genes: PitGenes, on_offer: tuple[Compound, ...] = COMPOUNDS) -> PitCall:
     legs = len(prospect.legs_s)
     stop_s = genes.stop_cost * prospect.stop_s
     water = _expected_water(prospect, genes)
@@ -93,7 +94,7 @@ def make_call(prospect: Prospect, genes: PitGenes, on_offer: tuple[Compound, ...
     changing_s = (on_new_s[:, 0] + after_s).min(axis=1)
     on_old_s = _stint_losses_s(prospect, genes, water, prospect.tyres, prospect.wear)[0]
     on_old_s += genes.damage_fear * prospect.damage * np.cumsum(prospect.legs_s)
-    return Call(on_offer[changing_s.argmin()], bool(stop_s + changing_s.min() < (on_old_s + after_s).min()))
+    return PitCall(on_offer[changing_s.argmin()], bool(stop_s + changing_s.min() < (on_old_s + after_s).min()))
 
 
 def _expected_water(prospect: Prospect, genes: PitGenes) -> np.ndarray:

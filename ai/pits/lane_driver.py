@@ -7,11 +7,12 @@ import math
 from enum import IntEnum
 from typing import NamedTuple
 
-from ai.pits.route import BRAKING_G, REPAIR_S, SERVICE_S, SPEED_LIMIT_MS, Route, RoutePoint
+from ai.pits.route import BRAKING_G, REPAIR_S, SERVICE_S, SPEED_LIMIT_MS, PitRoute, RoutePoint
 from ai.racecraft.guide import point_beside
 from ai.racecraft.state import Doing, Pilot
+from ai.racecraft.traffic import speed_to_brake_from
 from ai.waypoints.steering import aim_at
-from ai.waypoints.technique import Technique
+from ai.waypoints.technique import PLAIN
 from assets.records import Array, TypedRecord, zeros
 from physics.arrays import WorldArrays
 from physics.car.compounds import compiled_grip_share, fit_tyres
@@ -25,7 +26,7 @@ from physics.road.laps import wrapped
 from physics.units import DT, GRAVITY
 from tracks.pit_lane import BOX_M, BOXES
 
-# Being taken in.
+# When this code takes over a car's controls.
 _ONWARD_COS = 0.7
 _NEAR_PATH_M = 2.5  # on the ramp
 _OVERSPEED_SHARE = 1.25  # a car that is this much too fast for the way in could not make it, and is left to its driver
@@ -55,7 +56,7 @@ _BOX_IS_SETTLED_M = 35.0  # this near to its box, a car no longer changes to a f
 _MOVING_MS = 2.0
 
 
-class Stage(IntEnum):
+class PitStage(IntEnum):
     RACING = 0
     COMING_IN = 1
     STOPPED = 2
@@ -79,13 +80,13 @@ class PitArrays(NamedTuple):
     """A race's pits as kernels see them."""
 
     visits: Array[Visit]  # one for each car, or none in a race without stops
-    route: Array[Route]  # an array of one
+    route: Array[PitRoute]  # an array of one
     points: Array[RoutePoint]
     drive: Address = NOWHERE  # of `drive_pit_lane`
 
 
 def closed_pits() -> PitArrays:
-    return PitArrays(zeros(Visit, 0), zeros(Route, 1), zeros(RoutePoint, 0))
+    return PitArrays(zeros(Visit, 0), zeros(PitRoute, 1), zeros(RoutePoint, 0))
 
 
 @kernel
@@ -95,13 +96,13 @@ def drive_pit_lane(world: WorldArrays, pilots: Array[Pilot], pits: PitArrays) ->
     for i in range(len(pits.visits)):
         car, visit, pilot = lane(world.cars, i), pits.visits[i], pilots[i]
         place = _place_of(car, world, route)
-        if visit.stage == Stage.RACING and car.active and _is_entering(car, visit, world, pits, place):
-            visit.stage = Stage.COMING_IN
+        if visit.stage == PitStage.RACING and car.active and _is_entering(car, visit, world, pits, place):
+            visit.stage = PitStage.COMING_IN
             visit.box = BOXES - 1
             visit.service_s = SERVICE_S
-        elif visit.stage != Stage.RACING and _has_left(car, visit, pits, place):
-            visit.stage = Stage.RACING
-        car.lap.pitting = visit.stage != Stage.RACING
+        elif visit.stage != PitStage.RACING and _has_left(car, visit, pits, place):
+            visit.stage = PitStage.RACING
+        car.lap.pitting = visit.stage != PitStage.RACING
         car.lap.behind_pit_wall = car.lap.pitting and route.entry <= place <= route.exit
         if car.lap.pitting:
             pilot.pit_side = 0.0
@@ -113,14 +114,14 @@ def drive_pit_lane(world: WorldArrays, pilots: Array[Pilot], pits: PitArrays) ->
 
 
 @inline
-def _place_of(car: Car, world: WorldArrays, route: Route) -> float:
+def _place_of(car: Car, world: WorldArrays, route: PitRoute) -> float:
     samples = len(world.line)
     return (car.lap.station_m * (samples / world.rules[0].length_m) - route.first_sample) % samples
 
 
 @inline
 def _places_until(wanted: int, place: float, pits: PitArrays) -> float:
-    """Negative while the car is past that place, and has not yet passed the lane's end."""
+    """How many places it is to the `wanted` one. It is negative from there until the lane's end."""
     return wanted - place + (len(pits.points) if place > pits.route[0].end else 0)
 
 
@@ -148,7 +149,7 @@ def _has_left(car: Car, visit: Visit, pits: PitArrays, place: float) -> bool:
     route, point = pits.route[0], _point_at(pits, place)
     if place >= route.end or not car.active:
         return True
-    if visit.stage != Stage.COMING_IN:
+    if visit.stage != PitStage.COMING_IN:
         return False
     out_m = route.side * car.lap.offset_m
     if place < route.entry - _WALL_NOSE_PLACES:
@@ -158,7 +159,7 @@ def _has_left(car: Car, visit: Visit, pits: PitArrays, place: float) -> bool:
 
 @inline
 def _grip_g(car: Car, point: RoutePoint) -> float:
-    """What its tyres would give on tarmac, as they are now and in this much water."""
+    """The grip in g that a car's tyres would have on tarmac, with their present wear and water."""
     wear = most(car.wheels[FRONT_LEFT].wear, car.wheels[REAR_LEFT].wear)
     share = compiled_grip_share(car.compound, car.water, most(point.wet_loss, 0.3)) * (1 - GRIP_LOST_WORN * wear)
     return car.stopping_ms2 / GRAVITY * share
@@ -172,13 +173,12 @@ def _braking_ms2(car: Car, point: RoutePoint) -> float:
 @inline
 def _speed_to_reach(final_ms: float, car: Car, point: RoutePoint, distance_m: float) -> float:
     """The speed to ask for now, so as to have slowed to `final_ms` within a distance."""
-    braking_m = most(distance_m - _BRAKE_AHEAD_S * car.speed_ms, 0.0)
-    return math.sqrt(final_ms * final_ms + 2 * _braking_ms2(car, point) * braking_m)
+    return speed_to_brake_from(final_ms, _braking_ms2(car, point), distance_m - _BRAKE_AHEAD_S * car.speed_ms)
 
 
 @inline
 def _route_speed_ms(car: Car, pits: PitArrays, place: float) -> float:
-    """What the bends and the speed limit allow."""
+    """The speed that the bends and the speed limit allow."""
     route, point = pits.route[0], _point_at(pits, place)
     bends_ms = _point_at(pits, place + _BRAKE_AHEAD_S * car.speed_ms).speed_ms * math.sqrt(_grip_g(car, point))
     if route.exit < place <= route.end:
@@ -221,12 +221,12 @@ def _approach(world: WorldArrays, pilots: Array[Pilot], pits: PitArrays, i: int,
 def _drive(world: WorldArrays, pilots: Array[Pilot], pits: PitArrays, i: int, place: float) -> None:
     car, pilot, visit, route = lane(world.cars, i), pilots[i], pits.visits[i], pits.route[0]
     speed_ms = least(_route_speed_ms(car, pits, place), _following_ms(world, pilots, pits, i, place))
-    if visit.stage == Stage.COMING_IN:
+    if visit.stage == PitStage.COMING_IN:
         if _point_at(pits, place).path_m - route.side * car.lap.offset_m > _RUNNING_WIDE_M:
             speed_ms = least(speed_ms, most(car.speed_ms - _EASING_MS, _SLOWEST_APPROACH_MS))
         _choose_box(world, pits, i, place)
         speed_ms = least(speed_ms, _pull_up(car, visit, pits, place))
-    if visit.stage == Stage.STOPPED:
+    if visit.stage == PitStage.STOPPED:
         speed_ms = 0.0
         _serve(car, visit)
     visit.stuck_s = visit.stuck_s + DT if speed_ms > _MOVING_MS > car.forward_ms else 0.0
@@ -236,7 +236,7 @@ def _drive(world: WorldArrays, pilots: Array[Pilot], pits: PitArrays, i: int, pl
     pilot.aim_x, pilot.aim_y = point_beside(road, route.side * _point_at(pits, ahead).path_m)
     pilot.doing = Doing.PIT
     pilot.on_waypoints = False
-    aim_at(car, world.specs[car.model], pilot.aim_x, pilot.aim_y, speed_ms, Technique(0.0, 0.0, 0.0, 0.0, 0.0))
+    aim_at(car, world.specs[car.model], pilot.aim_x, pilot.aim_y, speed_ms, PLAIN)
     car.controls.handbrake = 0.0
     if speed_ms < 1 and not car.reversing:
         car.controls.throttle = 0.0
@@ -264,18 +264,18 @@ def _following_ms(world: WorldArrays, pilots: Array[Pilot], pits: PitArrays, i: 
 
 
 @inline
-def _to_box_m(visit: Visit, route: Route, place: float) -> float:
+def _to_box_m(visit: Visit, route: PitRoute, place: float) -> float:
     return route.first_box + BOX_M * visit.box - place
 
 
 @inline
 def _choose_box(world: WorldArrays, pits: PitArrays, i: int, place: float) -> None:
-    """The box behind those of the cars ahead that have yet to be served."""
+    """Choose the furthest box that lies behind the boxes of all the cars ahead that are still to be served."""
     visit, route = pits.visits[i], pits.route[0]
     box = BOXES - 1
     for j in range(len(pits.visits)):
         other = pits.visits[j]
-        is_to_be_served = other.stage == Stage.COMING_IN or other.stage == Stage.STOPPED
+        is_to_be_served = other.stage == PitStage.COMING_IN or other.stage == PitStage.STOPPED
         if is_to_be_served and _place_of(lane(world.cars, j), world, route) > place:
             box = min(box, max(other.box - 1, 0))
     if box < visit.box or _to_box_m(visit, route, place) > _BOX_IS_SETTLED_M:
@@ -290,7 +290,7 @@ def _pull_up(car: Car, visit: Visit, pits: PitArrays, place: float) -> float:
         visit.service_s += most(car.speed_ms / SPEED_LIMIT_MS - 1, 0.0) * DT
     left_m = _to_box_m(visit, route, place)
     if left_m < _NEAR_BOX_M and car.speed_ms < STANDSTILL_MS:
-        visit.stage = Stage.STOPPED
+        visit.stage = PitStage.STOPPED
         visit.service_s += REPAIR_S * car.damage
     return _speed_to_reach(0.0, car, _point_at(pits, place), left_m) if left_m > _AT_BOX_M else 0.0
 
@@ -303,4 +303,4 @@ def _serve(car: Car, visit: Visit) -> None:
         car.damage = 0.0
         visit.stops += 1
         visit.is_called = False
-        visit.stage = Stage.LEAVING
+        visit.stage = PitStage.LEAVING

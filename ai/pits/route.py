@@ -23,7 +23,7 @@ _APPROACH_M = 90
 _HARD_PERCENTILE, _LEAST_HARD_MS2 = 95, 3.0
 
 
-class Route(TypedRecord):
+class PitRoute(TypedRecord):
     side: int
     first_sample: int
     mouth: int
@@ -34,20 +34,20 @@ class Route(TypedRecord):
 
 
 class RoutePoint(TypedRecord):
-    """There is one for each place, on round the whole lap. Offsets are towards the lane's side."""
+    """The route at one place. The places go on round the whole lap. Offsets are towards the lane's side."""
 
     path_m: float
     strip_m: float  # a car beyond this is on the painted strip,
     wall_m: float  # and beyond this, behind the wall
-    speed_ms: float  # that the bends of the strip and the lane allow, for tyres that grip at 1 g on tarmac
+    speed_ms: float  # what the bends of the strip and the lane allow, for tyres that grip at 1 g on tarmac
     edge_ms: float  # the same for all bends, along this edge of the road
     grip: float  # these two are the road's own
     wet_loss: float
 
 
-def route_of(track: Track) -> tuple[Array[Route], Array[RoutePoint]]:
+def route_of(track: Track) -> tuple[Array[PitRoute], Array[RoutePoint]]:
     lane = track.pit_lane
-    route = zeros(Route, 1)
+    route = zeros(PitRoute, 1)
     route[0] = lane.side, lane.first_sample, lane.mouth, lane.entry, lane.exit, lane.end, lane.boxes[0]
     road = np.roll(track.line, -lane.first_sample)
     along_lane = slice(lane.end + 1)
@@ -82,7 +82,7 @@ def stop_loss_s(track: Track, racing_ms: np.ndarray) -> float:
 
 
 def _lap_s(track: Track, limits_ms: np.ndarray, racing_ms: np.ndarray) -> float:
-    """Within some limits, for a car that brakes and accelerates about as hard as it ever does on its line."""
+    """The lap time under some speed limits, for a car that brakes and accelerates as hard as it does on its line."""
     accelerations_ms2 = np.diff(racing_ms**2) / 2
     speeds_ms = limits_ms
     for sign in (-1, 1):  # accelerating is braking, with the lap run backwards

@@ -3,6 +3,7 @@
 import math
 
 from ai.racecraft.state import Pilot, Surroundings
+from physics.axes import ahead_and_left
 from physics.compiling.jit import clamp, inline, routine
 from physics.records import REAR_LEFT
 from physics.road.terrain import clearance_at
@@ -56,8 +57,9 @@ def _room_m(around: Surroundings, x: float, y: float, angle: float, gear: int, m
             other = around.cars[j]
             dx, dy = end_x - other.x, end_y - other.y
             if j != around.me and other.active and other.speed_ms < _PARKED_MS and abs(dx) + abs(dy) < _CAR_RANGE_M:
-                past_end_m = abs(dx * other.cos + dy * other.sin) - other.length_m / 2
-                past_side_m = abs(dy * other.cos - dx * other.sin) - other.width_m / 2
+                along_m, across_m = ahead_and_left(dx, dy, other.cos, other.sin)
+                past_end_m = abs(along_m) - other.length_m / 2
+                past_side_m = abs(across_m) - other.width_m / 2
                 room_m = min(room_m, max(past_end_m, past_side_m) - MARGIN_M)
     return room_m
 

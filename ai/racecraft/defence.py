@@ -6,8 +6,8 @@ The inside is the slower way round, so a defence that goes on gives a quicker ca
 import math
 
 from ai.racecraft.guide import room_beside
-from ai.racecraft.lanes import GETAWAY_S
 from ai.racecraft.state import Pilot, Surroundings
+from ai.racecraft.watching import GETAWAY_S
 from physics.compiling.jit import inline
 
 COVER_M = 3.5

@@ -6,6 +6,7 @@ steers along the line that was recorded from those waypoints, or along a lane be
 
 import math
 
+from ai.racecraft.brain_pilot import hold_back_brain, lets_brain_steer
 from ai.racecraft.defence import cover_lane
 from ai.racecraft.grip import grip_ratio, speed_for_grip
 from ai.racecraft.guide import (
@@ -18,22 +19,23 @@ from ai.racecraft.guide import (
     round_the_lap,
     speed_share,
 )
-from ai.racecraft.lanes import GETAWAY_S, choose_lane, is_going_round, look_around
-from ai.racecraft.minding import hold_back_brain, leaves_it_to_brain
+from ai.racecraft.lanes import choose_lane
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
 from ai.racecraft.state import THINK_EVERY, Doing, Pilot, PilotArrays, Surroundings
 from ai.racecraft.traffic import traffic_limits
+from ai.racecraft.watching import GETAWAY_S, is_going_round, look_around
 from ai.waypoints.genome import PackedWaypoint
 from ai.waypoints.steering import aim_at, next_target
 from ai.waypoints.technique import Technique
 from assets.records import Array
 from physics.arrays import WorldArrays
+from physics.axes import seen_from
 from physics.car.tyre import GRIP_LOST_DAMAGED, GRIP_LOST_WORN
 from physics.compiling.jit import clamp, inline, kernel
 from physics.compiling.lanes import lane
 from physics.compiling.linking import call_kernel
+from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, REAR_LEFT, Car
-from physics.specs import PackedSpec
 from physics.units import AIR_DENSITY, DT, GRAVITY
 
 # Looking ahead: each distance is some metres, plus what the car covers in some seconds.
@@ -128,9 +130,9 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
         waypoint = route[pilot.target]
         x, y, speed_ms = _goal(around, car, pilot, waypoint, low_m, high_m, limit_ms)
         if pilot.minds_grip:
-            speed_ms = speed_for_grip(speed_ms, _soon(car, guide), pilot.grip_ratio)
+            speed_ms = speed_for_grip(speed_ms, _speed_sample(car, guide), pilot.grip_ratio)
         if _is_taking_care(around, car, pilot):
-            speed_ms = min(speed_ms, _CARE_SHARE * _soon(car, guide).speed_ms)
+            speed_ms = min(speed_ms, _CARE_SHARE * _speed_sample(car, guide).speed_ms)
             pilot.doing = Doing.CARE if pilot.doing == Doing.LINE else pilot.doing
         if pilot.doing == Doing.LINE and limit_ms < min(speed_ms, car.forward_ms + _FOLLOWING_MS):
             pilot.doing = Doing.FOLLOW
@@ -139,7 +141,7 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
             continue
         pilot.waypoint_steps += pilot.on_waypoints
         if pilot.has_brain and pilot.on_waypoints:
-            hold_back_brain(car, spec, pilot, _soon(car, guide), limit_ms)
+            hold_back_brain(car, spec, pilot, _speed_sample(car, guide), limit_ms)
             continue
         if _is_sharp_turn(car, x, y):
             speed_ms = min(speed_ms, _SHARP_TURN_MS)
@@ -152,7 +154,7 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
 
 
 @inline
-def _soon(car: Car, guide: Guide) -> GuideSample:
+def _speed_sample(car: Car, guide: Guide) -> GuideSample:
     """The place whose speed a pilot drives for."""
     return guide_ahead(guide, car.lap.sample, _SPEED_AHEAD_M + _SPEED_AHEAD_S * car.speed_ms)
 
@@ -165,8 +167,8 @@ def _is_taking_care(around: Surroundings, car: Car, pilot: Pilot) -> bool:
 
 @inline
 def _is_sharp_turn(car: Car, x: float, y: float) -> bool:
-    dx, dy = x - car.x, y - car.y
-    return abs(dy * car.cos - dx * car.sin) > _SHARP_TURN_TAN * (dx * car.cos + dy * car.sin)
+    ahead_m, left_m = seen_from(car, x, y)
+    return abs(left_m) > _SHARP_TURN_TAN * ahead_m
 
 
 @inline
@@ -188,7 +190,7 @@ def _goal(
     line, guide = around.line, around.guide
     sample = car.lap.sample
     here = guide[sample]
-    soon = _soon(car, guide)
+    soon = _speed_sample(car, guide)
     ahead = round_the_lap(sample + int(_steer_ahead_m(car, pilot)), len(line))
     astray_m = car.lap.offset_m - here.offset_m
 
@@ -221,7 +223,7 @@ def _goal(
     )
     if pilot.has_brain:
         is_clear_to_steer = abs(astray_m) < LEAVE_M and diverted_m < _UNDISTURBED_M
-        pilot.on_waypoints = leaves_it_to_brain(pilot, low_m, high_m, is_clear_to_steer, limit_ms)
+        pilot.on_waypoints = lets_brain_steer(pilot, low_m, high_m, is_clear_to_steer, limit_ms)
     pilot.doing = _doing(car, pilot, here, astray_m, diverted_m * (not pilot.on_waypoints), pace)
     as_bred = pilot.on_waypoints and in_step and _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip)
     pilot.as_bred_s = pilot.as_bred_s + DT if as_bred else 0.0

@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias, get_args, get_type_hints
 import numpy as np
 from msgspec import Meta, Struct
 
+from ai.search.mirrored import in_own_units
 from assets.files import read_json
 from assets.folders import RACECRAFT
 from assets.records import TypedRecord
@@ -66,7 +67,7 @@ class SchooledGenes(Struct, frozen=True, kw_only=True):
 
 def express(genes: Genes) -> tuple[float, ...]:
     """The fields of a `GeneValues` record: -1 becomes a gene's lowest value, and 1 its highest."""
-    return tuple((_LOW + (_HIGH - _LOW) * (genes.clip(-1, 1) + 1) / 2).tolist())
+    return tuple(in_own_units(genes, _LOW, _HIGH).tolist())
 
 
 def named(genes: Genes) -> NamedGenes:

@@ -87,7 +87,7 @@ _guides_in_use: WeakValueDictionary[tuple[Course, Line], Guide] = WeakValueDicti
 
 
 def guide_for(course: Course, line: Line) -> Guide:
-    """Races that overlap share a guide, so do not change it."""
+    """A line's guide. Races that run at the same time share it, so do not change it."""
     guide = _guides_in_use.get((course, line))
     if guide is None:
         guide = _guides_in_use[course, line] = _new_guide(course, line)
@@ -142,7 +142,7 @@ def _effort(grip_used: np.ndarray) -> np.ndarray:
 
 
 def _lane_loss(course: Course, guide: Guide) -> np.ndarray:
-    """The road's edges flatten a lane, so it turns on a tighter radius than the line and has to be slower."""
+    """The share of speed lost in each lane. The road's edges clip a lane, so it turns more tightly than the line."""
     lanes_m = _LANE_STEP_M * np.arange(-_LANES_EACH_SIDE, _LANES_EACH_SIDE + 1)[:, None]
     offsets_m = np.clip(guide["offset_m"] + lanes_m, guide["low_m"], guide["high_m"])
     limits_ms = speed_limits(course, 1.0, gaussian_filter1d(offsets_m, _LANE_SMOOTHING_M, mode="wrap"))

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ai.parallel.groups import in_groups
+from ai.parallel.groups import in_groups, in_one_batch
 from ai.pits.calls import PitGenes, shipped_pit_genes
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
@@ -31,7 +31,7 @@ from tracks.track import Track
 
 STEPS_PER_STRATEGY = 2 * STEPS_PER_SECOND
 WET_LINES_ABOVE, DRY_LINES_BELOW = 0.5, 0.4
-"""Of the road's wetness."""
+"""Pilots change to their wet lines when the road's wetness is above the first, and back when it is below the second."""
 _TYPICAL_SPEED_SHARE = 0.6
 """Gaps in metres become gaps in seconds at this share of the field's top speed."""
 
@@ -126,7 +126,7 @@ class Pilots:
         return float((1 / self.speeds_ms(i)).mean() * self._track.length_m)
 
     def speeds_ms(self, i: int) -> np.ndarray:
-        """Those of its balanced line, at each sample."""
+        """The speed of pilot `i`'s balanced line at each sample."""
         return np.maximum(self._guides[i][BALANCED]["speed_ms"], 1.0)
 
     def see_wetness(self, wetness: float) -> None:
@@ -135,7 +135,7 @@ class Pilots:
 
     @cached_property
     def yardstick_ms(self) -> np.ndarray:
-        """The mean speed of the field's lines at each sample, by which progress is measured. Ask before a `seat`."""
+        """The mean speed of the field's lines at each sample, which measures progress. Read it before any `seat`."""
         return np.mean([guide["speed_ms"] for guides in self._guides.values() for guide in guides], axis=0)
 
     @cached_property
@@ -156,7 +156,7 @@ class Pilots:
         self._load(i, 0, racer.genomes, self._guides[i])
 
     def seat_brain(self, i: int, line: Line) -> None:
-        """Have pilot `i` mind a brain, whose own lap is `line`. See `ai.racecraft.minding`."""
+        """Have pilot `i` share its car with a brain, whose own lap is `line`. See `ai.racecraft.brain_pilot`."""
         racer = self.racers[i]
         self.seat(i, racer._replace(genome=Genome.plain(racer.genome.waypoints), pace=1.0), [line] * len(RACING_STYLES))
         self.pilots[i].driving = self.pilots[i].has_brain = True
@@ -179,12 +179,12 @@ class Pilots:
         arrays.guides[i, numbers] = [guide.ctypes.data for guide in guides]
 
     def _seat_wet_lines(self) -> None:
-        """A wet line that does not get round cleanly with the car's own set-up is not used."""
+        """Load the pilots' wet lines, except any that does not get round cleanly with its car's own set-up."""
         genomes = {i: replace(each.wet, setup=each.genome.setup) for i, each in enumerate(self.racers) if each.wet}
         courses = [self._course(i).under("wet") for i in genomes]
         lines = _lines_of([[genome] for genome in genomes.values()], courses)
         for (i, genome), course, (line,) in zip(genomes.items(), courses, lines, strict=True):
-            if line.complete and line.clean:
+            if line.is_clean_lap:
                 guide = self._guide_for(course, line)
                 self._wet_lines[i] = genome, line, guide
                 self._load(i, WET, [genome], [guide])
@@ -253,7 +253,7 @@ class Pilots:
 
 
 def new_pilot_arrays(count: int, most_waypoints: int) -> PilotArrays:
-    """For pilots that are driving, but have no lines yet."""
+    """The arrays of some pilots that are driving, but have no lines yet."""
     pilots = zeros(Pilot, count)
     pilots["style"] = BALANCED
     pilots["grip_ratio"] = 1.0
@@ -278,7 +278,6 @@ def _lines_of(genomes: list[list[Genome]], courses: list[Course]) -> list[list[L
     """The lines of each list of genomes, on its course. All those of one course are driven together."""
 
     def drive_together(course: Course, lists: list[list[Genome]]) -> list[list[Line]]:
-        lines = iter(known_lines(course, [genome for own in lists for genome in own]))
-        return [[next(lines) for _ in own] for own in lists]
+        return in_one_batch(partial(known_lines, course), lists)
 
     return in_groups(drive_together, courses, genomes)

@@ -7,8 +7,8 @@ from ai.racecraft.guide import offset_in_lane, point_beside
 from ai.racecraft.state import Doing, Pilot, Surroundings
 from physics.car.assists import traction_control
 from physics.compiling.jit import clamp, inline
+from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, Car
-from physics.specs import PackedSpec
 from physics.units import DT
 
 SLOW_MS = 8.0

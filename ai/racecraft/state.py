@@ -11,8 +11,8 @@ from ai.waypoints.genome import PackedWaypoint
 from assets.records import Array, TypedRecord
 from physics.compiling.lanes import LaneRecord
 from physics.compiling.linking import NOWHERE, Address
+from physics.packed_spec import PackedSpec
 from physics.records import Car
-from physics.specs import PackedSpec
 from tracks.centreline import Sample
 from tracks.ground import GroundMap
 
@@ -67,10 +67,10 @@ class Pilot(TypedRecord):
     pit_side: float  # while it is heading for the pit lane, 1 if that is on the left and -1 if on the right; or else 0
     pit_offset_m: float  # where it then steers,
     pit_speed_ms: float  # and how fast it may go
-    minds_grip: bool  # it suits its speeds to its tyres and the water
+    minds_grip: bool  # it adjusts its speeds for its tyres and the water
     defending: bool
     on_waypoints: bool  # it aims at its waypoints, and not along the recorded line
-    has_brain: bool  # a brain drives its car, and stands for its waypoints; see `ai.racecraft.minding`
+    has_brain: bool  # a brain drives in place of its waypoints; see `ai.racecraft.brain_pilot`
     avoids: bool  # off only to measure what avoidance is worth
     driving: bool  # it has the controls
 

@@ -6,7 +6,7 @@ Each consideration adds to an *urge* to take risks, or takes from it, and the to
 from typing import NamedTuple
 
 CAUTIOUS, BALANCED, RECKLESS, WET = range(4)
-"""A pilot's lines. It takes the last whenever the road is wet, if it has one."""
+"""The numbers of a pilot's lines. A pilot that has a wet line takes it whenever the road is wet."""
 LINES = WET + 1
 
 THRESHOLD = 0.9
@@ -67,6 +67,6 @@ def _urge_to_fight(now: Situation) -> float:
 
 
 def _calm_to_save_tyres(now: Situation) -> float:
-    """The calm fades over the last lap, when there is little left to save the tyres for."""
+    """How much the urge falls when the tyres would not last to the flag. The effect fades over the last lap."""
     wear_at_flag = now.wear * (1 + now.laps_left / now.laps_done)
     return _CALM_PER_EXCESS_WEAR * max(wear_at_flag - TYRES_TO_FINISH_ON, 0) * min(now.laps_left, 1)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ai.racecraft.expectations import expected_squeeze
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, room_beside
-from ai.racecraft.lanes import GETAWAY_S, is_going_round
 from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, Pilot, Sighting, Surroundings
+from ai.racecraft.watching import GETAWAY_S, is_going_round
 from ai.waypoints.steering import FULL_THROTTLE_SHORT_MS
+from physics.axes import seen_from
 from physics.car.compounds import tyre_share
 from physics.car.tyre import GRIP_LOST_WORN
 from physics.compiling.jit import choose, clamp, inline, least, most
@@ -77,7 +78,7 @@ _STOP_SHORT_M = 2.0
 # Racing for a place.
 _ATTACKING_GAP_SHARE = 0.4  # of its usual gap, behind a car that has a clear road
 _LAST_ROOM_M = 0.9  # a car with the right of way still keeps this much room beside it
-_NOSE_INSIDE_M = 7.0  # between the centres
+_NOSE_INSIDE_M = 7.0  # a car on the inside wins the corner from this far behind, centre to centre
 _CONCEDED_BEND = 0.3  # a guide's `bend` above this is a corner
 _CONCEDING_SLOWER_MS = 2.5  # a pilot that concedes a corner goes this much slower than the other car,
 _LEAST_CONCEDING_SHARE = 0.85  # but with at least this share of its own line's speed
@@ -211,7 +212,7 @@ def _has_right_of_way(other: _Neighbour, squeeze_ms: float, genes: GeneValues) -
 
 @inline
 def _has_lost_corner(car: Car, other: _Neighbour, here: GuideSample) -> bool:
-    """A corner belongs to a car that has got its nose up the inside."""
+    """Whether the pilot has to yield the corner to a car that is alongside on the inside."""
     is_inside = other.aside_m * here.bend < 0 and -_NOSE_INSIDE_M < other.gap_m < other.level_m
     is_cornering = abs(here.bend) > _CONCEDED_BEND
     return is_inside and is_cornering and car.time_s > GETAWAY_S and not other.stranded
@@ -248,7 +249,7 @@ def _backing_out_limit(other: _Neighbour, door_m: float, pilot: Pilot, guide: Gu
     if not (will_shut and can_back_out):
         return math.inf
     final_ms = most(other.speed_ms - _BACKING_OUT_SLOWER_MS, CREEP_MS)
-    return _speed_to_brake_from(final_ms, other.braking_ms2, other.gap_m - other.level_m - _BACKING_OUT_GAP_M)
+    return speed_to_brake_from(final_ms, other.braking_ms2, other.gap_m - other.level_m - _BACKING_OUT_GAP_M)
 
 
 @inline
@@ -299,12 +300,12 @@ def _following_limit(other: _Neighbour, miss_m: float, wanted_m: float, genes: G
     if miss_m < _IN_PATH_M and behind:
         spare_m = _spare_gap_m(other, wanted_m)
         if spare_m > 0:
-            limit_ms = _speed_to_brake_from(other.speed_ms, other.braking_ms2, spare_m) + _CATCH_UP_MS
+            limit_ms = speed_to_brake_from(other.speed_ms, other.braking_ms2, spare_m) + _CATCH_UP_MS
         else:
             limit_ms = other.speed_ms + most(spare_m, -_MOST_DROP_BACK_MS)
         return most(limit_ms, _creep_round_ms(miss_m, between_m, other) if other.stranded else 0.0)
     if miss_m < _CLOSE_PASS_M:
-        return _speed_to_brake_from(other.speed_ms + genes.passing_ms, other.braking_ms2, between_m)
+        return speed_to_brake_from(other.speed_ms + genes.passing_ms, other.braking_ms2, between_m)
     return math.inf
 
 
@@ -328,20 +329,19 @@ def _crossing_limit(car: Car, other: Car, braking_ms2: float) -> float:
     if miss_m > CROSSING_MISS_M or time_s == 0 or time_s == CROSSING_S:
         return math.inf
     # Where the other car will be then, from this one.
-    dx = other.x + (other.vx - car.vx) * time_s - car.x
-    dy = other.y + (other.vy - car.vy) * time_s - car.y
+    ahead_m, left_m = seen_from(car, other.x + (other.vx - car.vx) * time_s, other.y + (other.vy - car.vy) * time_s)
     if car.cos * other.vx + car.sin * other.vy < _ONCOMING_COS * other.speed_ms:
-        harmless = abs(dy * car.cos - dx * car.sin) > _ONCOMING_MISS_M
+        harmless = abs(left_m) > _ONCOMING_MISS_M
     else:
-        harmless = dx * car.cos + dy * car.sin < -_PASSES_BEHIND_M
+        harmless = ahead_m < -_PASSES_BEHIND_M
     if harmless:
         return math.inf
     mean_length_m = (car.length_m + other.length_m) / 2
-    return _speed_to_brake_from(0.0, braking_ms2, car.speed_ms * time_s - mean_length_m - _STOP_SHORT_M)
+    return speed_to_brake_from(0.0, braking_ms2, car.speed_ms * time_s - mean_length_m - _STOP_SHORT_M)
 
 
 @inline
-def _speed_to_brake_from(final_ms: float, braking_ms2: float, distance_m: float) -> float:
+def speed_to_brake_from(final_ms: float, braking_ms2: float, distance_m: float) -> float:
     """The highest speed that braking brings down to `final_ms` within a distance."""
     return math.sqrt(final_ms * final_ms + 2 * braking_ms2 * most(distance_m, 0.0))
 

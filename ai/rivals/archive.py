@@ -5,13 +5,14 @@ A rival of any pace between two of its row is their blend, so no two cars in a f
 
 import gzip
 from bisect import bisect_left
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from ai.library import Driver, course_fingerprint, stable_path
+from ai.parallel.groups import in_one_batch
 from ai.rivals.natures import NATURES, Nature
 from ai.rivals.raising import Individual, Wanted, raise_rivals
 from ai.waypoints.genome import Genome, blend
@@ -46,9 +47,8 @@ def breed_archive(course: Course, champion: Driver) -> Archive:
     factors = FACTORS[weather]
 
     def bred_rows(natures: list[Nature]) -> list[list[Individual | None]]:
-        wanted = [Wanted(nature, factor) for nature in natures for factor in factors]
-        bred = iter(raise_rivals(course, champion.genome, wanted, GENERATIONS[weather]))
-        return [[next(bred) for _ in factors] for _ in natures]
+        wanted = [[Wanted(nature, factor) for factor in factors] for nature in natures]
+        return in_one_batch(partial(raise_rivals, course, champion.genome, generations=GENERATIONS[weather]), wanted)
 
     rows = {}
     for (call_sign, nature), row in zip(NATURES.items(), bred_rows(list(NATURES.values())), strict=True):
@@ -75,7 +75,7 @@ def read_archive(path: Path) -> Archive:
 
 @lru_cache(maxsize=6)
 def shipped_archive(course: Course) -> Archive | None:
-    """None unless one is shipped for this very track, car, weather and physics."""
+    """The shipped archive for exactly this track, car, weather and physics, or None."""
     path = archive_path(stable_path(course.track.id, course.model.id), course.conditions.weather)
     archive = read_archive(path) if path.is_file() else None
     return archive if archive and archive.fingerprint == course_fingerprint(course) else None

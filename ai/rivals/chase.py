@@ -19,7 +19,7 @@ from assets.files import InputError
 from physics.course import Course
 
 GENERATIONS = 3
-"""How many a family has each time that its turn comes."""
+"""How many generations a family breeds each time that its turn comes."""
 MUTATION = 0.7
 MOST_COPIED_CORNERS = 2
 
@@ -33,7 +33,7 @@ class Contender(NamedTuple):
     genome: Genome
     line: Line
     copied: tuple[int, ...] = ()  # its waypoints that came from the player's lap, which do not mutate
-    corners: tuple[int, ...] = ()  # the corners that those are for
+    corners: tuple[int, ...] = ()  # the corners that it has copied from the player's lap
 
     @property
     def lap_s(self) -> float:
@@ -46,22 +46,22 @@ class Litter(NamedTuple):
     contenders: tuple[Contender, ...]
     growth: float  # comfortable speeds, as a multiple of the first
     seed: int
-    own_lap: np.ndarray | None = None  # the player's best so far, as `POINT`s, for the first contender to try
+    own_lap: np.ndarray | None = None  # the player's best so far, as `LinePoint`s, for the first contender to try
 
 
 def breed_litter(litter: Litter) -> list[Contender]:
     """Each contender with its new genome, or as it was if that is no quicker or not clean."""
 
     def breed(course: Course, contenders: list[Contender]) -> list[Contender]:
-        return _bred_on(course, contenders, litter)
+        return _next_generations(course, contenders, litter)
 
     bred = in_groups(breed, [each.course for each in litter.contenders], litter.contenders)
     if litter.own_lap is not None and len(bred[0].corners) < MOST_COPIED_CORNERS:
-        bred[0] = _having_tried(bred[0], litter.own_lap)
+        bred[0] = _with_players_corner(bred[0], litter.own_lap)
     return bred
 
 
-def _bred_on(course: Course, contenders: list[Contender], litter: Litter) -> list[Contender]:
+def _next_generations(course: Course, contenders: list[Contender], litter: Litter) -> list[Contender]:
     families = [
         Family(
             course.track,
@@ -84,12 +84,12 @@ def _bred_on(course: Course, contenders: list[Contender], litter: Litter) -> lis
         each._replace(genome=genome, line=line) for each, genome, line in zip(contenders, genomes, lines, strict=True)
     ]
     return [
-        child if child.line.complete and child.line.clean and child.lap_s < parent.lap_s else parent
+        child if child.line.is_clean_lap and child.lap_s < parent.lap_s else parent
         for parent, child in zip(contenders, children, strict=True)
     ]
 
 
-def _having_tried(contender: Contender, own_lap: np.ndarray) -> Contender:
+def _with_players_corner(contender: Contender, own_lap: np.ndarray) -> Contender:
     with suppress(InputError):  # the lap cannot be copied
         for copied in copy_corners(contender.course, own_lap, [contender.genome]):
             return contender._replace(

@@ -7,13 +7,13 @@ They are worked out from the champion's lap. A rival's *timidity* is how far it 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from ai.rivals.natures import Nature
-from ai.rivals.roads import Road, accelerations_ms2, corners_of
+from ai.rivals.roads import RoadKind, accelerations_ms2, corners_of
 from ai.trials.line import Line
 from ai.trials.paths import braking_for, curvature_of, room
 from physics.course import Course
+from tracks.rings import blur
 from tracks.surfaces import SURFACES
 from tracks.track import Track
 
@@ -24,7 +24,7 @@ DREAD = 0.28
 QUICK_CONTRAST, QUICK_DREAD = 8.0, 34.0
 """A quick rival has less to spare: its contrast and its dread are at most these multiples of its timidity."""
 TIMIDITY_SCALES = np.array([3.5, 1.0, 1.0, 1.3])
-"""For each `Road`. The first lowers a deceleration and the others a speed, so it takes more to be noticed."""
+"""What timidity is multiplied by on each `RoadKind`. Braking needs more, as a weaker brake costs little lap time."""
 OWN_LINE_TIMIDITY = 0.22
 """A rival that is this timid has time to spare for all of the line that it likes."""
 TIGHT_PULL, WIDE_PULL, LEAN_SHARE, CHAMPIONS_WIDTH = 0.5, 0.3, 0.35, 0.6
@@ -62,7 +62,7 @@ class ChampionsLap:
         self.speeds_ms, self.offsets_m = Comfort.of(track, line)
         self._corners = corners_of(track, self.speeds_ms)
         self._low_m, self._high_m = room(track, course.model.spec.chassis.width_m, 0.0, _SPARE_ROOM_M)
-        self._bend = np.tanh(_smooth(track.line["curvature"], _BEND_SMOOTHING_M) * _BEND_RADIUS_M)
+        self._bend = np.tanh(blur(track.line["curvature"], _BEND_SMOOTHING_M) * _BEND_RADIUS_M)
 
         grip = SURFACES["grip"][track.line["surface"]]
         turning = self._curvature(self.offsets_m) * self.speeds_ms**2 / grip
@@ -77,7 +77,7 @@ class ChampionsLap:
         return Comfort(self._speeds_ms(nature, timidity, daring, offsets_m), offsets_m)
 
     def _curvature(self, offsets_m: np.ndarray) -> np.ndarray:
-        return np.abs(_smooth(curvature_of(self._track, offsets_m), _CURVATURE_SMOOTHING_M)) + _LEAST_CURVATURE
+        return np.abs(blur(curvature_of(self._track, offsets_m), _CURVATURE_SMOOTHING_M)) + _LEAST_CURVATURE
 
     def _liked_line(self, nature: Nature) -> np.ndarray:
         edge_m = np.where(self._bend * nature.tightness > 0, self._high_m, self._low_m)
@@ -85,23 +85,23 @@ class ChampionsLap:
         pull = max(TIGHT_PULL * nature.tightness, -WIDE_PULL * nature.tightness) * np.abs(self._bend)
         liked_m = (1 - pull) * CHAMPIONS_WIDTH * self.offsets_m + pull * edge_m
         liked_m += LEAN_SHARE * abs(nature.lean) * (1 - np.abs(self._bend)) * side_m
-        return _smooth(liked_m.clip(self._low_m, self._high_m), _LINE_SMOOTHING_M).clip(self._low_m, self._high_m)
+        return blur(liked_m.clip(self._low_m, self._high_m), _LINE_SMOOTHING_M).clip(self._low_m, self._high_m)
 
     def _speeds_ms(self, nature: Nature, timidity: float, daring: float, offsets_m: np.ndarray) -> np.ndarray:
         contrast = CONTRAST * np.tanh(QUICK_CONTRAST * timidity / CONTRAST)
-        signs = np.array([(road == nature.weakness) - (road == nature.strength) for road in Road])
+        signs = np.array([(road == nature.weakness) - (road == nature.strength) for road in RoadKind])
         shares = np.exp(-TIMIDITY_SCALES * np.maximum(timidity + contrast * signs, 0))
-        in_corners = np.where(self._corners.is_slow, shares[Road.SLOW_CORNERS], shares[Road.FAST_CORNERS])
-        in_corners = _smooth(in_corners, _CURVATURE_SMOOTHING_M)
+        in_corners = np.where(self._corners.is_slow, shares[RoadKind.SLOW_CORNERS], shares[RoadKind.FAST_CORNERS])
+        in_corners = blur(in_corners, _CURVATURE_SMOOTHING_M)
         overdone, dreaded = self._corners_of(nature)
         in_corners = np.where(overdone, np.maximum(daring, in_corners), in_corners)
         cornering_ms = in_corners * np.sqrt(self._turning_ms2 / self._curvature(offsets_m))
-        limits_ms = np.minimum(cornering_ms, self.speeds_ms.max() * shares[Road.STRAIGHTS])
+        limits_ms = np.minimum(cornering_ms, self.speeds_ms.max() * shares[RoadKind.STRAIGHTS])
         if dreaded.any():
             dread = DREAD * np.tanh(QUICK_DREAD * timidity / DREAD)
             apex_ms = np.minimum(limits_ms, self.speeds_ms)[dreaded].min()
             limits_ms[dreaded] = np.minimum(limits_ms, self.speeds_ms.clip(min=apex_ms))[dreaded] * np.exp(-dread)
-        return braking_for(limits_ms, self._braking_ms2 * shares[Road.BRAKING], self._track)
+        return braking_for(limits_ms, self._braking_ms2 * shares[RoadKind.BRAKING], self._track)
 
     def _corners_of(self, nature: Nature) -> tuple[np.ndarray, np.ndarray]:
         """Whether each sample is in the corner that a rival overdoes, and whether in the one that it dreads."""
@@ -118,7 +118,3 @@ class ChampionsLap:
 def own_share(timidity: float) -> float:
     """How far a rival has gone from the champion's way of driving to its own, from 0 to 1."""
     return min(timidity / OWN_LINE_TIMIDITY, 1.0) ** _OWN_LINE_POWER
-
-
-def _smooth(values: np.ndarray, over_m: float) -> np.ndarray:
-    return gaussian_filter1d(values, over_m, mode="wrap")

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from ai.trials.imitation import genome_from_lap
 from ai.trials.line import Line, record_lines
-from ai.trials.proving import are_sound
+from ai.trials.safety import are_safe_to_race
 from ai.waypoints.genome import Genome
 from physics.course import Course
 from tracks.track import Track
@@ -28,7 +28,7 @@ class CopiedCorner(NamedTuple):
 
 
 def through_corner(track: Track, points: np.ndarray, corner: int) -> np.ndarray:
-    """Those of a lap's `POINT`s, in the order in which they are driven. Corners count from 1."""
+    """The `LinePoint`s of a lap through one corner, in the order in which they are driven. Corners count from 1."""
     entry_m, exit_m = track.corners[corner - 1]
     onward_m = (points["distance_m"] - entry_m + APPROACH_M) % track.length_m
     order = np.argsort(onward_m, kind="stable")
@@ -36,7 +36,7 @@ def through_corner(track: Track, points: np.ndarray, corner: int) -> np.ndarray:
 
 
 def apart_m(path: np.ndarray, lap: np.ndarray) -> float:
-    """How far some `POINT`s lie from those of a lap, on average."""
+    """How far some `LinePoint`s lie from those of a lap, on average."""
     distances_m, _ = KDTree(np.column_stack([lap["x"], lap["y"]])).query(np.column_stack([path["x"], path["y"]]))
     return float(np.mean(distances_m))
 
@@ -56,20 +56,21 @@ def copy_corners(course: Course, own_lap: np.ndarray, pupils: Sequence[Genome]) 
     tries = [(pupil, corner) for pupil, each in enumerate(pupils) for corner in corners if len(each) == len(copy)]
     spliced = [with_waypoints_of(pupils[pupil], copy, corners[corner]) for pupil, corner in tries]
     lines = record_lines(course, spliced) if spliced else []
+    safe = are_safe_to_race(course, spliced)
     possible = []
-    for (pupil, corner), genome, line, is_sound in zip(tries, spliced, lines, are_sound(course, spliced), strict=True):
+    for (pupil, corner), genome, line, is_safe in zip(tries, spliced, lines, safe, strict=True):
         old = before[pupil]
-        if not (is_sound and all(each.complete and each.clean for each in (old, line))):
+        if not (is_safe and old.is_clean_lap and line.is_clean_lap):
             continue
         gained_s = old.lap_s(track.length_m) - line.lap_s(track.length_m)
         was_m, is_m = (apart_m(through_corner(track, each.points, corner), own_lap) for each in (old, line))
         if gained_s > LEAST_GAIN_S and is_m < was_m:
             possible.append(CopiedCorner(pupil, corner, tuple(corners[corner]), genome, line, gained_s))
-    return _shared_out(possible, len(pupils))
+    return _one_corner_each(possible, len(pupils))
 
 
-def _shared_out(possible: list[CopiedCorner], pupils: int) -> list[CopiedCorner]:
-    """Different corners, which crossover can later bring together in one child."""
+def _one_corner_each(possible: list[CopiedCorner], pupils: int) -> list[CopiedCorner]:
+    """Each pupil's best corner that no other has taken. Crossover can later bring the corners together."""
     taken: dict[int, CopiedCorner] = {}
     for pupil in range(pupils):
         free = (each for each in possible if each.pupil == pupil and each.corner not in taken)

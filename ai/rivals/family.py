@@ -1,9 +1,10 @@
-"""One rival's family: the search of `ai.search.tuned`, with a fitness that minds what the rival is comfortable with."""
+"""One rival's family: the search of `ai.search.tuned`, with a fitness that rewards the rival's own comfort."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from ai.parallel.groups import in_one_batch
 from ai.rivals.comfort import Comfort
 from ai.rivals.natures import EVEN
 from ai.search.method import Settings
@@ -17,7 +18,7 @@ from tracks.track import Track
 
 POPULATION = 16
 HASTE_COST = 2.0
-"""What each second costs that a child gains by going quicker than is comfortable. Over 1, such haste does not pay."""
+"""The cost of each second that a child gains by going quicker than is comfortable. Above 1, haste never pays."""
 OFF_LINE_S_PER_M = 0.005
 """What each split costs, for each metre that a child is from the line that it likes."""
 MOST_WEAR_LAPS = 1.5
@@ -27,13 +28,13 @@ RACE_AGEING = 5
 
 
 def rivals_weights(tyre_care: float = EVEN.tyre_care) -> StyleWeights:
-    """Warier than a champion's, since a rival has to hold its line in traffic."""
+    """A rival's weights are more cautious than a champion's, since a rival has to hold its line in traffic."""
     wear_laps = MOST_WEAR_LAPS * tyre_care
     return StyleWeights(worn_share=0.5, wear_laps=wear_laps, floor=0.28, aversion=3.0, dust=0.2, ageing=RACE_AGEING)
 
 
 class Family(Tuned):
-    """`parents` are its genomes so far, newest first."""
+    """The search for one rival's genome. `parents` are its genomes so far, newest first."""
 
     def __init__(
         self,
@@ -49,10 +50,8 @@ class Family(Tuned):
         self.stint = self.stint._replace(has_run_up=False)  # a quick genome that sets off in a corner may crash there
         self.parents = [start]
         self.rng = np.random.default_rng(seed)
-        self.mind(comfort)
 
-    def mind(self, comfort: Comfort) -> None:
-        """Judge the generations to come by this."""
+        # For each split of two laps: the time that it takes at comfortable speeds, and the offset that the rival likes.
         line = self.track.line
         path_m = np.maximum(1 - line["curvature"] * comfort.offsets_m, 0.3) * self.track.length_m / len(line)
         times_s = np.cumsum(np.tile(path_m / comfort.speeds_ms, 2))
@@ -65,7 +64,7 @@ class Family(Tuned):
         return genomes[min(range(len(genomes)), key=lambda i: self._cost(outcomes[i]))]
 
     def _cost(self, outcome: Outcome) -> float:
-        """Of a whole trial."""
+        """The cost of a whole trial."""
         if not outcome.finished:
             return UNFINISHED - outcome.distance_m
         splits = outcome.splits[None, : len(self._liked_m)]
@@ -82,13 +81,11 @@ class Family(Tuned):
 def breed_generation(course: Course, families: Sequence[Family], generation: int, seed: int) -> None:
     """Give every family its next parent. All the children are driven together, under one seed."""
     litters = [family.ask(family.parents, generation, family.rng) for family in families]
-    for family, litter, outcomes in zip(
-        families, litters, try_all(course, litters, seed, families[0].stint), strict=True
-    ):
+    trials = try_all(course, litters, seed, families[0].stint)
+    for family, litter, outcomes in zip(families, litters, trials, strict=True):
         family.parents = family.tell(family.parents, litter, outcomes)
 
 
 def try_all(course: Course, litters: Sequence[Sequence[Genome]], seed: int, stint: Stint) -> list[list[Outcome]]:
-    genomes = [genome for litter in litters for genome in litter]
-    outcomes = iter(run_trials(course, genomes, [seed] * len(genomes), stint))
-    return [[next(outcomes) for _ in litter] for litter in litters]
+    """The outcomes of each litter's trials, all under one seed."""
+    return in_one_batch(lambda genomes: run_trials(course, genomes, [seed] * len(genomes), stint), litters)

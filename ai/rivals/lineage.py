@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.library import Driver, course_fingerprint
+from ai.library import Driver, course_fingerprint, driver_id
 from ai.rivals.archive import GENERATIONS, Archive
 from ai.rivals.natures import EVEN, NATURES
 from ai.rivals.raising import Wanted, raise_rivals
@@ -48,7 +48,7 @@ class Lineage:
         return line.lap_s(self._course.track.length_m)
 
     def drivers(self, requests: Sequence[Request]) -> list[Driver]:
-        """Each gets round cleanly. Breeding on the spot takes about a second for each kilometre."""
+        """A driver that laps cleanly for each request. Breeding on the spot takes about a second for each kilometre."""
         rounded = [Request(name, round(FACTOR_STEP * round(factor / FACTOR_STEP), 3)) for name, factor in requests]
         archived = [each for each in rounded if self._archive and each.call_sign in self._archive.rows]
         others = [each for each in rounded if each not in archived]
@@ -65,7 +65,7 @@ class Lineage:
         course = self._course
         return Driver.of(
             genome,
-            id=f"{course.track.id}-{course.model.id}-{request.call_sign.lower()}-{request.factor:g}",
+            id=driver_id(course, f"{request.call_sign.lower()}-{request.factor:g}"),
             name=request.call_sign,
             track=course.track.id,
             car=course.model.id,
@@ -81,7 +81,7 @@ class Lineage:
             return []
         choices = [self._archive.genomes_for(call_sign, factor * self.lap_s) for call_sign, factor in requests]
         lines = known_lines(self._course, [blended for blended, *_ in choices])
-        return [each[0] if line.complete and line.clean else each[1] for each, line in zip(choices, lines, strict=True)]
+        return [each[0] if line.is_clean_lap else each[1] for each, line in zip(choices, lines, strict=True)]
 
     def _bred_on_the_spot(self, requests: list[Request], generations: int) -> list[Genome]:
         """What is bred is kept in the cache. A rival that cannot be bred to get round drives the baseline."""

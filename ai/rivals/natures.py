@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ai.rivals.roads import Road
+from ai.rivals.roads import RoadKind
 
 
 class Nature(NamedTuple):
-    strength: Road | None = None
-    weakness: Road | None = None
+    strength: RoadKind | None = None
+    weakness: RoadKind | None = None
     dreads: float | None = None  # the corner that it is slowest in, from 0 for a lap's first to 1 for its last
     tightness: float = 0.0  # of its line through corners, from -1 for the outside to 1 for the inside
     lean: float = 0.0  # the side of a straight that it likes, from -1 for the right to 1 for the left
@@ -19,7 +19,7 @@ class Nature(NamedTuple):
 
 EVEN = Nature()
 
-_BRAKING, _SLOW, _FAST, _STRAIGHTS = Road
+_BRAKING, _SLOW, _FAST, _STRAIGHTS = RoadKind
 
 NATURES = {
     "Finch": Nature(_BRAKING, _FAST, 0.0, 0.0, 0.7, sliding=1.0, tyre_care=0.0, wet_skill=-0.8, overdoes=0),
@@ -35,4 +35,4 @@ NATURES = {
     "Tortoise": Nature(_STRAIGHTS, _FAST, 0.92, 0.0, 0.4, sliding=-0.6, tyre_care=0.8, wet_skill=0.8),
     "Zygote": Nature(_FAST, _SLOW, 0.67, -1.0, 1.0, sliding=0.2, wet_skill=-0.3),
 }
-"""By call sign. No two have the same strength and the same weakness."""
+"""Each rival's nature, by its call sign. No two rivals have the same pair of strength and weakness."""

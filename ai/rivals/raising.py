@@ -14,7 +14,7 @@ from ai.rivals.family import Family, breed_generation, rivals_weights, try_all
 from ai.rivals.natures import Nature
 from ai.trials.baseline import lay_waypoints
 from ai.trials.line import known_lines, record_lines
-from ai.trials.proving import IN_LIGHT_DUST
+from ai.trials.safety import IN_LIGHT_DUST
 from ai.trials.trial import PERFECT_LAP
 from ai.waypoints.genome import CENTRE, SPEED, Genome, blend, tidy, tidy_technique
 from ai.waypoints.stored import StoredGenome
@@ -28,7 +28,7 @@ from tracks.track import Track
 SLIDING_GENE = 0.8
 """What the rival that slides most adds to its genes for sliding and wheelspin, however quick it is."""
 LEAST_MUTATION = 0.3
-"""For a rival that keeps to the champion's line, where most large changes end in a wall."""
+"""The mutation of a rival that keeps to the champion's line, where most large changes end in a wall."""
 LEAST_DARING_TIMIDITY = 0.05
 FIRST_DARING = 0.9
 DARINGS = np.linspace(0.8, 1.3, 8)
@@ -70,7 +70,7 @@ class _Founders:
         return self._lap.comfort(nature, timidity, daring * self.dares(nature, timidity))
 
     def dares(self, nature: Nature, timidity: float) -> bool:
-        """A rival that is nearly as quick as the champion, or on a wet road, is near enough to the limit as it is."""
+        """Whether a rival overdoes a corner. In the wet, or near the champion's pace, it is at the limit already."""
         is_dry = self._course.conditions.weather == "dry"
         return nature.overdoes is not None and timidity > LEAST_DARING_TIMIDITY and is_dry
 
@@ -149,9 +149,9 @@ class _Pupil:
 def raise_rivals(
     course: Course, champion: Genome, wanted: Sequence[Wanted], generations: int
 ) -> list[Individual | None]:
-    """None for a rival that does not get round. What is bred for one rival does not depend on the others.
+    """Breed each wanted rival, or give None if it does not get round. No rival depends on the others.
 
-    No `generations` means that laps take too long to drive many. Paces are then matched more roughly, and no rival
+    Give 0 `generations` on a track whose laps take long to drive. Paces are then matched more roughly, and no rival
     looks for the limit in the corner that it overdoes.
     """
     report("Breeding the rivals", 0)
@@ -176,9 +176,7 @@ def raise_rivals(
         # A race asks for these laps again. Only slow ones are worth keeping, or an archive would fill the cache.
         lines = (record_lines if generations else known_lines)(course, genomes)
     return [
-        Individual.of(genome, lap_s=round(line.lap_s(course.track.length_m), 3))
-        if line.complete and line.clean
-        else None
+        Individual.of(genome, lap_s=round(line.lap_s(course.track.length_m), 3)) if line.is_clean_lap else None
         for genome, line in zip(genomes, lines, strict=True)
     ]
 

@@ -13,7 +13,7 @@ BRAKING_MS2 = 1.2
 _SMOOTHING_M = 5
 
 
-class Road(IntEnum):
+class RoadKind(IntEnum):
     BRAKING = 0
     SLOW_CORNERS = 1
     FAST_CORNERS = 2
@@ -29,7 +29,7 @@ class Corners(NamedTuple):
 
     @property
     def is_slow(self) -> np.ndarray:
-        """Whether the nearest corner is in the slower half of them."""
+        """Whether the nearest corner is in the slower half of the track's corners."""
         return np.isin(self.nearest, self.slowest_first[: (len(self.slowest_first) + 1) // 2])
 
 
@@ -44,14 +44,14 @@ def corners_of(track: Track, speeds_ms: np.ndarray) -> Corners:
 
 
 def accelerations_ms2(speeds_ms: np.ndarray) -> np.ndarray:
-    """Along a lap with these speeds at each sample. Samples are a metre apart."""
+    """The acceleration along a lap with these speeds at each sample. Samples are a metre apart."""
     return gaussian_filter1d(speeds_ms**2 / 2, _SMOOTHING_M, order=1, mode="wrap")
 
 
 def roads_of(track: Track, speeds_ms: np.ndarray) -> np.ndarray:
-    """The `Road` at each sample, for a lap with these speeds."""
+    """The `RoadKind` at each sample, for a lap with these speeds."""
     corners = corners_of(track, speeds_ms)
-    kinds = np.where(corners.is_slow, Road.SLOW_CORNERS, Road.FAST_CORNERS)
-    kinds[corners.outside_m > 0] = Road.STRAIGHTS
-    kinds[accelerations_ms2(speeds_ms) < -BRAKING_MS2] = Road.BRAKING
+    kinds = np.where(corners.is_slow, RoadKind.SLOW_CORNERS, RoadKind.FAST_CORNERS)
+    kinds[corners.outside_m > 0] = RoadKind.STRAIGHTS
+    kinds[accelerations_ms2(speeds_ms) < -BRAKING_MS2] = RoadKind.BRAKING
     return kinds

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ai.rivals.natures import Nature
-from ai.rivals.roads import Road, roads_of
+from ai.rivals.roads import RoadKind, roads_of
 from ai.trials.line import Line
 from tracks.track import Track
 
@@ -19,14 +19,14 @@ _SMOOTHING_M = 4
 
 @dataclass(frozen=True, eq=False)
 class Traits:
-    strength: Road
-    weakness: Road
+    strength: RoadKind
+    weakness: RoadKind
     leads: np.ndarray  # at each sample, the share by which it is quicker than the field would be at its lap time
 
 
 @lru_cache(maxsize=4)
 def traits_of(track: Track, lines: tuple[Line, ...], natures: tuple[Nature, ...]) -> dict[Line, Traits]:
-    """Empty if there are too few complete lines, or the track has only one kind of road.
+    """Each line's traits. There are none if too few lines are complete, or the track has only one kind of road.
 
     A rival is said to have the strength of its nature if its lap bears that out, and otherwise what its lap shows.
     """
@@ -40,7 +40,7 @@ def traits_of(track: Track, lines: tuple[Line, ...], natures: tuple[Nature, ...]
     usual = at_one_pace.mean(axis=0)
     leads = gaussian_filter1d(at_one_pace - usual, _SMOOTHING_M, axis=1, mode="wrap")
     roads = roads_of(track, np.exp(usual))
-    kinds = [road for road in Road if np.count_nonzero(roads == road) >= _LEAST_ROAD_M]
+    kinds = [road for road in RoadKind if np.count_nonzero(roads == road) >= _LEAST_ROAD_M]
     if len(kinds) < 2:
         return {}
     # The median passes over the one corner that a rival dreads or overdoes.
@@ -49,11 +49,13 @@ def traits_of(track: Track, lines: tuple[Line, ...], natures: tuple[Nature, ...]
     traits = {}
     for line, own, own_leads in zip(complete, by_kind, leads, strict=True):
         strength, weakness = nature_of[line].strength, nature_of[line].weakness
-        traits[line] = Traits(_most(kinds, own, strength, weakness), _most(kinds, -own, weakness, strength), own_leads)
+        traits[line] = Traits(
+            _best_kind(kinds, own, strength, weakness), _best_kind(kinds, -own, weakness, strength), own_leads
+        )
     return traits
 
 
-def _most(kinds: list[Road], leads: np.ndarray, usual: Road | None, opposite: Road | None) -> Road:
-    """Of the kinds of road on which it leads: the `usual` one, and the `opposite` only if there is no other."""
+def _best_kind(kinds: list[RoadKind], leads: np.ndarray, usual: RoadKind | None, opposite: RoadKind | None) -> RoadKind:
+    """A kind of road on which the rival leads: the `usual` if it can be, and the `opposite` only as a last resort."""
     leading = {kind: lead for kind, lead in zip(kinds, leads, strict=True) if lead >= 0}
     return max(leading, key=lambda kind: (kind == usual, kind != opposite, leading[kind]))

@@ -38,14 +38,14 @@ QUARRY, RISKY_QUARRY = Case("quarry", "muscle"), Case("quarry", "muscle", "reckl
 CASES = (*REPORTED_GAINS, QUARRY, RISKY_QUARRY)
 
 
-class Result(NamedTuple):
-    """Both are timed in the same trials, which had no part in breeding or choosing the champion."""
+class CaseResult(NamedTuple):
+    """The two drivers are timed in the same trials, which had no part in breeding or choosing the champion."""
 
     champion: Driver
     baseline: Driver
 
 
-def breed_case(case: Case, seed: int, seconds: float, generations: float, workers: Workers) -> Result:
+def breed_case(case: Case, seed: int, seconds: float, generations: float, workers: Workers) -> CaseResult:
     """A run of `classic`, from the baseline. It ends within about `seconds`, but always has one generation."""
     began = time.monotonic()
     training = Training(case.course, Settings(method="classic", style=case.style, seed=seed), workers)
@@ -58,4 +58,4 @@ def breed_case(case: Case, seed: int, seconds: float, generations: float, worker
         champion = structs.replace(training.champion(), name=f"Classic {case.style}")
         pair = [champion, Driver.of(training.checkpoint.baseline_genome)]
         seeds = range(JUDGING_SEEDS.start, JUDGING_SEEDS.start + UNSEEN_TRIALS)
-        return Result(*judge(training.course, pair, workers, seeds))
+        return CaseResult(*judge(training.course, pair, workers, seeds))

@@ -1,22 +1,20 @@
 """Breeding the champions of a track and car, and below each a ladder of slower drivers on other lines."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import pairwise
 
 import numpy as np
 from msgspec import structs
 
-from ai.library import Driver, Stable
+from ai.library import Driver, Stable, driver_id
 from ai.parallel.workers import Workers
-from ai.runs.judging import JUDGING_SEEDS, baseline_from, judge, lap_table
+from ai.runs.judging import JUDGING_SEEDS, judge, lap_table
+from ai.runs.ladders import CHAMPION_VALID_SHARE, ladder_of, stable_of, with_ids
 from ai.runs.perfect_lap import breed_perfect_lap
 from ai.runs.training import Training
 from ai.search.method import Settings
 from ai.search.origins import NoJumpError, smooth_start
 from ai.trials.fitness import RACING_STYLES, Style, cost
-from ai.trials.line import record_lines
 from ai.trials.trial import Outcome
 from ai.waypoints.genome import Genome, at_pace, blend
 from physics.course import Course
@@ -30,24 +28,17 @@ FINALIST_EVERY = 8
 """The leader of every so many generations of a branch is a finalist too, in case the branch goes astray later."""
 
 CROSSING_SHARES, CROSSING_PACES = (0.35, 0.7), (0.995, 0.985)
-"""For `crossed`: how far a blend goes towards the other champion, and the slower children's shares of the speeds."""
+"""In the last generation: how far a blend goes towards the other champion, and the paces of the slower children."""
 CROSSING_SEEDS: dict[Style, range] = {"cautious": range(4000, 4048), "balanced": range(4000, 4020)}
 
 SIDE_POPULATION, SIDE_GENERATIONS, SIDE_PACE = 24, 16, 0.9
 """Each style has a small family of its own for its ladder, which begins at this share of a computed line's speeds."""
 LEANS: dict[Style, float] = {"cautious": 0.6, "balanced": 0.0, "reckless": -0.7}
 """Where each such family starts, from -1 on the right of the road to 1 on the left."""
-RUNGS = (0.85, 0.68, 0.5, 0.3)
-"""The share of its champion's gain on the baseline that each slower driver of a style should have."""
 SAMPLED = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 22, 30, 42)
 """The generations whose leaders may take a place on a ladder."""
-VARIETY_M, VARIETY_WORTH = 1.0, 0.15
-"""A line this far from all the others, on average, is worth missing a rung by this much."""
-
-CHAMPION_VALID_SHARE, CONTENDERS = 0.99, 5
-"""This share of a champion's laps must be valid. Otherwise another of the best few, or an earlier leader, leads."""
-
-_FEWEST_RUNGS = 2
+CONTENDERS = 5
+"""How many of a branch's best drivers are timed, in case the very best is unreliable."""
 
 Watch = Callable[[Training], object]
 
@@ -67,16 +58,17 @@ def breed_stable(
         earlier += _side_family(course, style, workers, watch)
     earlier = judge(course, earlier, workers, JUDGING_SEEDS[:1])
     promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
-    ladders = [_ladder_of(best, promising) for best in contenders]
+    ladders = [ladder_of(best, promising) for best in contenders]
     with suppress(NoJumpError):
         stunt = Training(course, Settings(style="stunt", population=POPULATION), workers, holds_finals=False)
         _sampled_leaders(stunt, round(effort * STUNT_GENERATIONS))
         ladders.append([stunt.champion()])
     perfect = breed_perfect_lap(course, contenders[-1][0], round(effort * PERFECT_GENERATIONS), workers)
-    return crossed(course, structs.replace(_select(course, ladders, workers), perfect=perfect), workers)
+    stable = structs.replace(stable_of(course, ladders, workers), perfect=perfect)
+    return with_champions_crossed(course, stable, workers)
 
 
-def crossed(course: Course, stable: Stable, workers: Workers) -> Stable:
+def with_champions_crossed(course: Course, stable: Stable, workers: Workers) -> Stable:
     """One last generation for the cautious and the balanced champion, judged on enough laps to meet rare mishaps.
 
     Each has children that are a little slower. The balanced one also has blends with the other two champions.
@@ -98,7 +90,7 @@ def crossed(course: Course, stable: Stable, workers: Workers) -> Stable:
         timed = judge(course, [litter[i] for i in fittest_first], workers)
         heirs[parent] = next((each for each in timed if each.valid_share >= CHAMPION_VALID_SHARE), parent)
     drivers = sorted((heirs.get(each, each) for each in stable.drivers), key=lambda each: each.mean_s or np.inf)
-    return structs.replace(stable, drivers=_with_ids(course, drivers))
+    return structs.replace(stable, drivers=with_ids(course, drivers))
 
 
 def _contenders_from(trunk: Training, effort: float, workers: Workers, watch: Watch) -> list[list[Driver]]:
@@ -123,7 +115,7 @@ def _contenders_from(trunk: Training, effort: float, workers: Workers, watch: Wa
 
 
 def _finalists(branch: Training, generations: int, watch: Watch) -> list[Driver]:
-    """Train up to a generation, and at least once."""
+    """Train a branch up to a generation, or for one more if it is there already, and return its finalists."""
     leaders = []
     for leader in branch.evolve(max(generations, branch.generation + 1)):
         watch(branch)
@@ -146,13 +138,13 @@ def _side_family(course: Course, style: Style, workers: Workers, watch: Watch) -
 
 
 def breed_for_the_wet(course: Course) -> Driver:
-    """It starts from a computed line, since a run from a dry champion keeps to that one's apexes and their puddles."""
+    """A run from a computed line. A run from the dry champion would keep to its apexes, where the puddles are."""
     workers = Workers(0)
     settings = Settings(population=POPULATION, weather="wet")
     training = Training(course, settings, workers, holds_finals=False)
     _sampled_leaders(training, WET_GENERATIONS)
     (champion,) = judge(course, [training.champion()], workers)
-    return structs.replace(champion, id=f"{course.track.id}-{course.model.id}-wet-1")
+    return structs.replace(champion, id=driver_id(course, "wet-1"))
 
 
 def children_tried(effort: float) -> int:
@@ -162,21 +154,12 @@ def children_tried(effort: float) -> int:
     return shared * POPULATION + len(RACING_STYLES) * (SIDE_GENERATIONS * SIDE_POPULATION + branched * POPULATION)
 
 
-def _ladder_of(contenders: list[Driver], promising: list[Driver]) -> list[Driver]:
-    """A style's contenders and its promising drivers. If the promising are too few, the balanced drivers join them."""
-    champion = contenders[0]
-    others = [driver for driver in promising if driver.style == champion.style]
-    if sum(driver.valid_share == 1 for driver in others) < _FEWEST_RUNGS:
-        others += [structs.replace(each, style=champion.style) for each in promising if each.style == "balanced"]
-    return [*contenders, *others]
-
-
 def breed_quickly(course: Course, workers: Workers, generations: int, start: Genome | None, watch: Watch) -> Stable:
     """One balanced ladder. From a `start`, only the waypoints evolve, since the editor keeps nothing else."""
     settings = Settings(population=POPULATION * max(workers.count, 1), technique="all" if start is None else "none")
     training = Training(course, settings, workers, start, holds_finals=False)
     leaders = _sampled_leaders(training, generations, watch)
-    return _select(course, [[training.champion(), *leaders]], workers)
+    return stable_of(course, [[training.champion(), *leaders]], workers)
 
 
 def _sampled_leaders(training: Training, generations: int, watch: Watch = lambda _: None) -> list[Driver]:
@@ -187,60 +170,3 @@ def _sampled_leaders(training: Training, generations: int, watch: Watch = lambda
         if leader.generation in SAMPLED:
             leaders.append(leader)
     return leaders
-
-
-def _select(course: Course, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
-    """Time everyone together, and keep each ladder's champion and the driver that best fills each rung."""
-    found = baseline_from(workers, course)
-    candidates = [driver for ladder in ladders for driver in ladder]
-    *timed, baseline = judge(course, [*candidates, Driver.of(found.genome)], workers)
-    baseline_s = baseline.mean_s or found.lap_s
-    bounds = np.cumsum([0, *map(len, ladders)]).tolist()  # of each ladder in `timed`; its champion is first
-    timed = [driver for start, end in pairwise(bounds) for driver in _with_reliable_champion(timed[start:end])]
-    (offsets,) = workers.map(_offsets, [(course, [driver.genome for driver in timed])])
-    gains_s = np.array([baseline_s - (driver.mean_s or np.inf) for driver in timed])
-
-    picked = [champion for champion in bounds[:-1] if timed[champion].mean_s]
-    for champion, end in pairwise(bounds):
-        sound = [i for i in range(champion, end) if timed[i].valid_share == 1 and 0 < gains_s[i] < gains_s[champion]]
-        for rung in RUNGS:
-            unpicked = [i for i in sound if i not in picked]
-            if unpicked:
-                miss = np.abs(gains_s[unpicked] / gains_s[champion] - rung)
-                variety = _variety(offsets[unpicked], offsets[picked])
-                picked.append(unpicked[int((miss - VARIETY_WORTH * variety).argmin())])
-
-    picked.sort(key=lambda i: -gains_s[i])
-    return Stable(baseline_s=baseline_s, drivers=_with_ids(course, [timed[i] for i in picked]))
-
-
-def _with_reliable_champion(ladder: list[Driver]) -> list[Driver]:
-    """The ladder, led by its fastest reliable driver if the champion is unreliable. Reckless ladders are exempt."""
-    reliable = [driver for driver in ladder if driver.valid_share >= CHAMPION_VALID_SHARE]
-    if not reliable or reliable[0] is ladder[0] or ladder[0].style == "reckless":
-        return ladder
-    best = min(reliable, key=lambda driver: driver.mean_s or np.inf)
-    return [best, *(driver for driver in ladder if driver is not best)]
-
-
-def _variety(lines: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """From 0 to 1, how unlike each line is to the nearest of the others. Both are [line, sample] of offsets."""
-    apart_m = np.abs(lines[:, None] - others).mean(axis=2).min(axis=1)
-    return np.minimum(apart_m / VARIETY_M, 1)
-
-
-def _with_ids(course: Course, fastest_first: list[Driver]) -> tuple[Driver, ...]:
-    """Each driver named by its style and its rank in that style."""
-    ranks: Counter[Style] = Counter()
-    named = []
-    for driver in fastest_first:
-        ranks[driver.style] += 1
-        named.append(
-            structs.replace(driver, id=f"{course.track.id}-{course.model.id}-{driver.style}-{ranks[driver.style]}")
-        )
-    return tuple(named)
-
-
-def _offsets(course: Course, genomes: Sequence[Genome]) -> np.ndarray:
-    """[genome, sample]: how far left of the centre line each drives."""
-    return np.array([line.along(course.track, "offset_m") for line in record_lines(course, genomes)])

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from ai.library import course_fingerprint, course_fingerprints
 from ai.parallel.workers import Workers
-from ai.runs.history import Generation, has_stalled
+from ai.runs.history import GenerationSummary, has_stalled
 from ai.runs.judging import baseline_from
 from ai.search.census import unusual_setups
 from ai.search.method import Settings
@@ -30,12 +30,12 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     baseline_s: float
     ranked: list[tuple[Waypoint, ...]]  # what the search keeps, most promising first
     proven: tuple[Waypoint, ...] = ()  # the winner of the last final, if there has been one
-    techniques: list[Techniques] = []  # one for each of `ranked`; empty in the first release
+    techniques: list[Techniques] = []  # one for each of `ranked`; a checkpoint of the first release has none
     proven_technique: Techniques = ()
     setups: tuple[Setup, ...] = ()  # one for each of `ranked`, unless all are stock
     proven_setup: Setup = STOCK
     families: list[int] = []  # the family of each of `ranked`, in a run of `classic`
-    history: list[Generation] = []
+    history: list[GenerationSummary] = []
     laps: int = 0  # completed
     driven_m: float = 0.0  # by all cars, in unfinished laps too
     simulated_s: float = 0.0

@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import structs
 
 from ai.parallel.workers import Workers
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from ai.runs.judging import JUDGING_SEEDS
 from ai.runs.training import Training
 from ai.search.method import MAX_SEED, Settings
@@ -40,7 +40,7 @@ class Budget(NamedTuple):
 
 class CurvePoint(NamedTuple):
     generation: int
-    summary: Generation
+    summary: GenerationSummary
     leader_s: float | None  # the mean of the leader's valid laps, in a ten-lap trial that is the same for every run
     leader_laps: int  # how many of those laps were valid
 

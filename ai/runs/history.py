@@ -15,10 +15,10 @@ STALL_GENERATIONS, STALL_SHARE = 50, 0.001
 """A run has stopped improving once this many generations have gained less than this share."""
 
 
-class Generation(Struct, frozen=True):
+class GenerationSummary(Struct, frozen=True):
     """Mean laps and stunt scores of one generation: the best, and the mean of all that finished.
 
-    The first release did not record the last five fields.
+    In a checkpoint of the first release, the last five fields are None.
     """
 
     best_s: float | None
@@ -32,11 +32,13 @@ class Generation(Struct, frozen=True):
     furthest_m: float | None = None
 
 
-def summarise(census: Census, outcomes: Sequence[Outcome], population: Sequence[Genome], laps: int) -> Generation:
+def summarise(
+    census: Census, outcomes: Sequence[Outcome], population: Sequence[Genome], laps: int
+) -> GenerationSummary:
     """In a run that is not bred for lap times alone, the best lap is the fittest car's and not the quickest."""
     settings = census.settings
     finishers = [outcomes[member.index] for member in census.members if member.ending == "finished"]
-    summary = Generation(
+    summary = GenerationSummary(
         None,
         None,
         finished=len(finishers) / len(outcomes),
@@ -57,7 +59,7 @@ def summarise(census: Census, outcomes: Sequence[Outcome], population: Sequence[
     )
 
 
-def has_stalled(history: Sequence[Generation], style: Style) -> bool:
+def has_stalled(history: Sequence[GenerationSummary], style: Style) -> bool:
     """Whether a run's last generations are no better than those before. Medians are compared, as conditions vary."""
     recent = history[-2 * STALL_GENERATIONS :]
     costs = [-each.best_jump_m2 if style == "stunt" else each.best_s or np.inf for each in recent]

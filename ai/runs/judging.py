@@ -41,7 +41,7 @@ def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) ->
 def judge(
     course: Course, drivers: Sequence[Driver], workers: Workers, seeds: Sequence[int] = JUDGING_SEEDS
 ) -> list[Driver]:
-    """The same drivers, timed now, each in the weather and on the tyres that it was bred for.
+    """The drivers with new times, each in the weather and on the tyres that it was bred for.
 
     `fingerprint` is kept, so a driver bred for an older track stays marked.
     """

@@ -21,7 +21,7 @@ class Ancestor(NamedTuple):
 
 
 def genomes_of(track: Track, census: Census) -> list[Genome]:
-    """A generation's genomes, in the order of `Member.index`."""
+    """A generation's genomes, in the order of `CensusMember.index`."""
     stored = census.stored_genomes
     if len(stored) == len(census.members):
         return stored

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import structs
 
-from ai.library import Driver
+from ai.library import Driver, driver_id
 from ai.parallel.workers import Workers
 from ai.search.method import Settings
 from ai.search.tuned import StyleWeights, Tuned
@@ -16,7 +16,7 @@ _MUTATION_AS_AT_GENERATION = 30
 
 
 def breed_perfect_lap(course: Course, start: Driver, generations: int, workers: Workers) -> Driver | None:
-    """Its `best_s` is a lap with no cut and no contact. None if no child drove such a lap.
+    """The driver of the quickest lap with no cut and no contact, or None if no child drove such a lap.
 
     Nothing in such a lap is left to luck, so the quickest child of any generation can be kept as it is.
     """
@@ -38,7 +38,7 @@ def breed_perfect_lap(course: Course, start: Driver, generations: int, workers: 
     lap_s, genome, number = best
     return structs.replace(
         start.with_genome(genome),
-        id=f"{course.track.id}-{course.model.id}-perfect",
+        id=driver_id(course, "perfect"),
         fitness="one perfect lap",
         generation=start.generation + number,
         timed_with=start.fingerprint,

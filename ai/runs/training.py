@@ -89,7 +89,7 @@ class Training:
         self.population: list[Genome] = []
         """The genomes of the last generation, fittest first; empty until this object has tried one."""
         self.census: Census | None = None
-        """The record of the last generation, likewise."""
+        """The record of the last generation; None until this object has tried one."""
 
     @property
     def generation(self) -> int:
@@ -201,7 +201,7 @@ class Training:
         return migrant
 
     def leader(self) -> Driver:
-        """The most promising genome so far. It has no time, since times from training flatter."""
+        """The most promising genome so far. It has no lap time, since times from training are optimistic."""
         return self._driver(structs.replace(self.checkpoint, ranked=self.checkpoint.ranked[:1]).kept[0])
 
     def finalists(self) -> list[Driver]:
@@ -210,7 +210,7 @@ class Training:
         return list(dict.fromkeys(map(self._driver, [*now.proven_genomes, *self._search.finalists(now.kept)])))
 
     def champion(self) -> Driver:
-        """The winner of a final among the fittest, as one trial can flatter. It has no time yet."""
+        """The winner of a final among the fittest genomes, since one trial can be lucky. It has no lap time yet."""
         finalists = self.finalists()
         return finalists[self._fittest([driver.genome for driver in finalists], _Stream.FINAL, FINAL_TRIALS)]
 

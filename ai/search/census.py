@@ -20,7 +20,7 @@ Ending = Literal["finished", "crashed", "too slow"]
 _COLUMNS = WAYPOINT_GENES + TECHNIQUE_GENES
 
 
-class Member(Struct, frozen=True, array_like=True):
+class CensusMember(Struct, frozen=True, array_like=True):
     index: int  # its place in the order of breeding; a survivor's index is its rank in the generation before
     family: int  # the rank that its founder had
     birth: BirthRecord | None  # None for a survivor, a founder, and any car of `tuned`
@@ -36,7 +36,7 @@ class Census(Struct, frozen=True, kw_only=True):
     breeding_seed: int
     trial_seed: int
     lap_limit_s: float
-    members: tuple[Member, ...]  # fittest first
+    members: tuple[CensusMember, ...]  # fittest first
     survivors: int = 0  # the members with an index below this are unchanged from the generation before
     families_before: tuple[int, ...] = ()  # the family of each car of the generation before, fittest first
     moves: tuple[Move, ...] = ()  # what `tuned` did to each waypoint
@@ -68,7 +68,7 @@ def unusual_setups(genomes: Sequence[Genome]) -> tuple[Setup, ...]:
 
 def members_of(
     search: Search, outcomes: list[Outcome], families_before: Sequence[int], waypoints: int
-) -> tuple[Member, ...]:
+) -> tuple[CensusMember, ...]:
     """The members of the generation that the search has just ranked. Without births, each is a founder."""
     members = []
     for rank, index in enumerate(search.ranking(outcomes)):
@@ -82,11 +82,11 @@ def members_of(
     return tuple(members)
 
 
-def _member(index: int, family: int, birth: BirthRecord | None, outcome: Outcome, lap_s: float | None) -> Member:
+def _member(index: int, family: int, birth: BirthRecord | None, outcome: Outcome, lap_s: float | None) -> CensusMember:
     ending: Ending = "finished" if outcome.finished else "too slow" if outcome.too_slow else "crashed"
     after_mishap = np.flatnonzero(outcome.splits["mishaps"])
     mishap_m = float(after_mishap[0] * SPLIT_M) if len(after_mishap) else None
-    return Member(index, family, birth, ending, lap_s, round(outcome.distance_m, 1), mishap_m)
+    return CensusMember(index, family, birth, ending, lap_s, round(outcome.distance_m, 1), mishap_m)
 
 
 def for_each_lap(outcome: Outcome) -> dict[str, float]:

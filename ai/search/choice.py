@@ -9,7 +9,7 @@ from tracks.track import Track
 
 
 def search_for(track: Track, settings: Settings, file: SearchFile | None = None) -> Search:
-    """No code is run on the strength of a name in the settings: a search file breeds only if it is given as `file`."""
+    """A file's name in the settings never runs any code: a search file only breeds if it is passed as `file`."""
     if settings.search_file:
         return OwnSearch(track, settings, file)
     return (Classic if settings.method == "classic" else Tuned)(track, settings)

@@ -20,8 +20,8 @@ MethodOrFile = Annotated[str, Meta(pattern=r"(?i)^(?-i:tuned|classic)$|\.py$")]
 ONLY_FOR_CLASSIC = ("crossover", "elite", "pressure")
 """The fields of `Settings` that no other method has a use for."""
 
-Technical = Literal["all", "no-slides", "none"]
-TECHNICALS: tuple[Technical, ...] = get_args(Technical)
+TechniqueRule = Literal["all", "no-slides", "none"]
+TECHNIQUE_RULES: tuple[TechniqueRule, ...] = get_args(TechniqueRule)
 
 SetupRule = Literal["keep", "evolve"]
 SETUP_RULES: tuple[SetupRule, ...] = get_args(SetupRule)
@@ -43,10 +43,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     seed: int = 0
     mutation: float = 1.0  # scales every change that the method makes
     waypoints: int | None = None  # by default, as many as the genome that it starts from
-    technique: Technical = "all"  # which genes of technique `tuned` evolves
-    speed_change: float | None = (
-        None  # for `tuned`, a fixed standard deviation for speeds in place of the shrinking one
-    )
+    technique: TechniqueRule = "all"  # which genes of technique `tuned` evolves
+    speed_change: float | None = None  # for `tuned`: a fixed standard deviation for speeds, which never shrinks
     from_random: bool = False  # the first generation is random genomes
     laps: int | None = None  # timed laps in a trial; by default the article's ten, or one in a run from random
     weights: Weights | None = None  # a fitness in place of the style's

@@ -42,3 +42,8 @@ def climb(
         history.append(np.clip(genes + STEP * np.mean(gradients(genes, number), axis=0), -1, 1))
         report()
     return np.mean(history[-(rounds // 3 + 1) :], axis=0)
+
+
+def in_own_units(genes: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """Each gene's value, where -1 stands for the `low` end of its range and 1 for the `high` end."""
+    return low + (high - low) * (genes.clip(-1, 1) + 1) / 2

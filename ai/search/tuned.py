@@ -10,9 +10,20 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ai.search.method import Move, Search, Settings
+from ai.search.stretches import (
+    LAPS,
+    centred,
+    column_means,
+    end_splits,
+    gains_s,
+    splits_table,
+    stretches_of,
+    typical_speeds,
+    useful_speed_range,
+)
 from ai.trials.fitness import Style
 from ai.trials.trial import AGEING, FRESH_THEN_WORN, Outcome
-from ai.trials.trial_step import SPLIT_M, TIMED_LAPS, Split
+from ai.trials.trial_step import SPLIT_M, TIMED_LAPS
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, TECHNIQUE, WAYPOINT_GENES, Genome, tables, tidy, tidy_technique
 from ai.waypoints.technique import SLIDING_GENES, TECHNIQUE_GENES
 from physics.car.setup import wing_speed_share
@@ -49,12 +60,10 @@ SHRINK_GENERATIONS = 22
 NEIGHBOURS = 1.2
 """Half of each change is shared with this many waypoints on either side."""
 
-STRETCH_BEFORE_M, STRETCH_AFTER_M, STRETCH_AFTER_S = 40.0, 80.0, 4.0
-"""A waypoint answers for the road this far before it, and at first for the longer of these two after it."""
+STRETCH_AFTER_S = 4.0
+"""At first, a waypoint is judged by the road that the car covers in this time after it."""
 STRETCH_GROWTH_S, LONGEST_STRETCH_S = 0.08, 9.0
 """Stretches grow by this each generation. A short one learns quickly, but gains time that the next stretch loses."""
-BRAKING_MS2 = 3.0
-"""Where the car slows this hard, a stretch's end counts from the end of the braking, where late braking shows."""
 MISHAP_S = 3.0
 """What a mishap adds to the time of its stretch."""
 JUMP_S_PER_M2 = 100.0
@@ -63,8 +72,6 @@ STEP = 0.32
 """How far the parent moves: this times the square root of the population, since more children point more surely."""
 SETTLING_GENERATIONS = 60
 """After this many, `STEP` shrinks as one over the generation's square root, or the parent would wander for ever."""
-HEADROOM, FOOTROOM_MS = 1.12, 3.0
-"""A target may be this many times the speed reached, and this far under it. Further off, a change has no effect."""
 TOLERATED_RISK, BACK_OFF = 0.25, 0.05
 """Where more children than this share have a mishap, ranks say little: the parent slows by `BACK_OFF` × the excess."""
 HOPELESS_RISK = 0.6
@@ -72,10 +79,8 @@ HOPELESS_RISK = 0.6
 KEPT = 12
 
 _LAST_SPLITS = 1  # the finish lies beyond the last split
-_LAPS = 2  # of `FRESH_THEN_WORN`
-_MEANS_OF_LAST = (KEPT, 7, 4, 2)  # parents, each mean being a finalist
+_MEANS_OF_LAST = (KEPT, 7, 4, 2)  # the mean of each of these many latest parents is a finalist
 _FINALIST_PARENTS = slice(0, 6, 3)  # the newest, and the one three generations before it
-_APPROACH_SPLITS = 4  # over which the speed reached before a waypoint is taken
 # Where to look for a waypoint's sample, from that of the waypoint before.
 _SEARCH_BEHIND_SAMPLES, _SEARCH_AHEAD_SAMPLES, _SEARCH_AHEAD_WAYPOINTS = 30, 100, 4
 
@@ -124,15 +129,15 @@ class Tuned(Search):
         parent = kept[0].table
         length_m = self.track.length_m
         stations = self.track.line["station_m"][self._samples(kept[0])]
-        splits = _tabulate(outcomes, int(_LAPS * length_m / SPLIT_M))
-        speeds = _typical_speeds(splits, length_m)
+        splits = splits_table(outcomes, int(LAPS * length_m / SPLIT_M))
+        speeds = typical_speeds(splits, length_m)
         if speeds is None:
             places_m = np.arange(0, length_m, SPLIT_M)
             worn_ms = np.interp(places_m, stations, parent[:, SPEED], period=length_m)
         else:
             worn_ms = speeds[-1]
         after_s = min(STRETCH_AFTER_S + STRETCH_GROWTH_S * self._generation, LONGEST_STRETCH_S)
-        stretches = _stretches(stations, worn_ms, after_s)
+        stretches = stretches_of(stations, worn_ms, after_s)
         merit, risk = self._merit_and_risk(splits, stretches)
         if self.settings.fitness:  # a fitness file scores a whole trial, so that one rank counts for every stretch
             ranks = np.argsort(self.ranking(outcomes)) / len(outcomes)
@@ -147,13 +152,13 @@ class Tuned(Search):
         heir[:, SPEED] *= _wing_speed_shares(kept[0], [setup])[0]
         pulled_ms = np.zeros(len(heir))
         if speeds is not None:
-            useful_ms = heir[:, SPEED].clip(*_useful_speed_range(speeds, stations))
+            useful_ms = heir[:, SPEED].clip(*useful_speed_range(speeds, stations))
             pulled_ms = (useful_ms - heir[:, SPEED]) * bool(self.settings.mutation)
             heir[:, SPEED] = useful_ms
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
         moved = _tidy_genome(heir, setup) if self.settings.mutation else kept[0]  # with no mutation, nothing may change
         changed = (moved.waypoints - kept[0].waypoints)[:, [0, 1, SPEED]].T
-        table = np.column_stack([*stretches, _gains_s(splits, stretches, merit), risk, *changed, pulled_ms])
+        table = np.column_stack([*stretches, gains_s(splits, stretches, merit), risk, *changed, pulled_ms])
         self.moves = [Move(*row) for row in table.round(3).tolist()]
         return [moved, *kept][:KEPT]
 
@@ -178,12 +183,12 @@ class Tuned(Search):
         return float(outcome.times[0] - (worn_s - fresh_s))
 
     def _mutation_size(self, generation: int) -> float:
-        """As a share of the standard deviations at the start."""
+        """The size of this generation's mutations, as a share of the standard deviations at the start."""
         floor = self._weights.floor
         return self.settings.mutation * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
 
     def _setups(self, parent: Setup, count: int, generation: int, rng: np.random.Generator) -> list[Setup]:
-        """One for each child. The two of a mirrored pair share theirs, so that their other changes cancel."""
+        """A set-up for each child. The two children of a mirrored pair share one, so their other changes cancel."""
         if self.settings.setup != "evolve":
             return [parent] * count
         noise = rng.normal(0, SETUP_CHANGE * self._mutation_size(generation), (self.settings.population // 2, SETTINGS))
@@ -195,7 +200,7 @@ class Tuned(Search):
         if self.settings.setup != "evolve":
             return parent
         end = splits[:, -1]
-        lap_s = np.nan_to_num(end["time_s"]).max() / _LAPS
+        lap_s = np.nan_to_num(end["time_s"]).max() / LAPS
         costs = end["time_s"] + self._weights.wear_laps * lap_s * end["wear"] + SETUP_MISHAP_S * (end["mishaps"] > 0)
         if self.settings.own_goal or self.settings.style == "stunt":
             costs = -merit.sum(axis=1)
@@ -230,15 +235,15 @@ class Tuned(Search):
     def _merit_and_risk(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """How much better than the mean each child did, as [child, stretch], and the share that had a mishap there."""
         weights = self._weights
-        laps = [self._rank(splits, stretches + lap * self.track.length_m) for lap in range(_LAPS)]
-        risks = np.array([_mean(failed) for _, failed in laps])
+        laps = [self._rank(splits, stretches + lap * self.track.length_m) for lap in range(LAPS)]
+        risks = np.array([column_means(failed) for _, failed in laps])
         risk = risks.max(axis=0)
         alarm = np.interp(risk, (TOLERATED_RISK, HOPELESS_RISK), (0, 1))
         usual_shares = np.array([[1 - weights.worn_share], [weights.worn_share]])
         shares = (1 - alarm) * usual_shares + alarm * (risks == risk)
         merit = np.zeros((len(splits), len(risk)))
         for (ranks, failed), share in zip(laps, shares, strict=True):
-            merit -= _centred(2 * share * ranks + weights.aversion / 2 * failed)
+            merit -= centred(2 * share * ranks + weights.aversion / 2 * failed)
         return merit, risk
 
     def _extras_s(self, splits: np.ndarray) -> np.ndarray:
@@ -249,13 +254,13 @@ class Tuned(Search):
 
     def _rank(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Ranks from 0 to 1, and whether there was a mishap, as [child, stretch]. NaN where a child never arrived."""
-        enter, leave = _places(splits, stretches)
+        enter, leave = end_splits(splits, stretches)
 
         def within(field: str) -> np.ndarray:
             return splits[field][:, leave] - splits[field][:, enter]
 
         mishaps = within("mishaps")
-        lap_s = np.nan_to_num(splits["time_s"]).max() / _LAPS
+        lap_s = np.nan_to_num(splits["time_s"]).max() / LAPS
         costs = within("time_s") + self._weights.wear_laps * lap_s * within("wear") + MISHAP_S * mishaps
         extras_s = self._extras_s(splits)
         costs += extras_s[:, leave] - extras_s[:, enter]
@@ -287,67 +292,3 @@ def _wing_speed_shares(parent: Genome, setups: list[Setup]) -> np.ndarray:
 def _tidied(table: np.ndarray) -> np.ndarray:
     """A genome's table, or a stack of them."""
     return np.concatenate([tidy(table[..., :WAYPOINT_GENES]), tidy_technique(table[..., TECHNIQUE])], axis=-1)
-
-
-def _stretches(stations: np.ndarray, speeds_ms: np.ndarray, after_s: float) -> np.ndarray:
-    """Two rows: where the road that each waypoint answers for begins and ends, in metres from the start line.
-
-    `speeds_ms` is a lap, split by split.
-    """
-    onward_ms = np.tile(speeds_ms, _LAPS + 1)
-    slowing_ms2 = -np.diff(onward_ms) * onward_ms[:-1] / SPLIT_M
-    off_the_brake = np.flatnonzero(slowing_ms2 < BRAKING_MS2)
-    released = off_the_brake[np.searchsorted(off_the_brake, stations // SPLIT_M)]
-    times_s = np.cumsum(SPLIT_M / onward_ms)
-    ends_m = SPLIT_M * np.searchsorted(times_s, times_s[released] + after_s)
-    return np.array([stations - STRETCH_BEFORE_M, np.maximum(ends_m, SPLIT_M * released + STRETCH_AFTER_M)])
-
-
-def _places(splits: np.ndarray, stretches: np.ndarray) -> np.ndarray:
-    """Two rows: the splits at which each stretch is entered and left."""
-    return np.clip(stretches // SPLIT_M, 0, splits.shape[1] - 1).astype(int)
-
-
-def _gains_s(splits: np.ndarray, stretches: np.ndarray, merit: np.ndarray) -> np.ndarray:
-    """On each stretch of the first lap, how much quicker than the mean the quarter with most merit was."""
-    enter, leave = _places(splits, stretches)
-    lost_s = _centred(splits["time_s"][:, leave] - splits["time_s"][:, enter])
-    favoured = merit.argsort(axis=0)[-max(len(merit) // 4, 1) :]
-    return -np.take_along_axis(lost_s, favoured, axis=0).mean(axis=0)
-
-
-def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
-    """`Split`s as [child, place]; NaN beyond where a child got to."""
-    # numpy copies plain numbers far faster than records.
-    numbers = np.full((len(outcomes), count * len(Split.dtype.descr)), np.nan)
-    for row, outcome in zip(numbers, outcomes, strict=True):
-        reached = outcome.splits[:count].view(float)
-        row[: len(reached)] = reached
-    return numbers.view(Split.dtype)
-
-
-def _mean(values: np.ndarray) -> np.ndarray:
-    """The mean of each column, without its NaNs; 0 for a column that is all NaN."""
-    return np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
-
-
-def _centred(values: np.ndarray) -> np.ndarray:
-    """The values less the mean of their column, with 0 for NaN."""
-    return np.nan_to_num(values - _mean(values))
-
-
-def _typical_speeds(splits: np.ndarray, length_m: float) -> np.ndarray | None:
-    """The median speeds of the children that got round, as [lap, place]. None if no child did."""
-    got_round = ~np.isnan(splits["time_s"][:, -1])
-    if not got_round.any():
-        return None
-    speeds = SPLIT_M / np.median(np.diff(splits["time_s"][got_round]), axis=0)
-    places = np.arange(round(length_m / SPLIT_M))
-    return np.array([speeds.take(places + round(lap * length_m / SPLIT_M), mode="clip") for lap in range(_LAPS)])
-
-
-def _useful_speed_range(speeds: np.ndarray, stations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The lowest and highest target speed for each waypoint. Beyond them a pedal is flat, so a change does nothing."""
-    places = (stations // SPLIT_M).astype(int) - np.arange(_APPROACH_SPLITS)[:, None]
-    approach = speeds.take(places, axis=1, mode="wrap")
-    return approach.min(axis=(0, 1)) - FOOTROOM_MS, HEADROOM * approach.max(axis=(0, 1))

@@ -112,12 +112,12 @@ def _search(course: Course) -> Baseline:
 def _until_one_is_clean(course: Course, genomes: list[Genome]) -> list[Outcome]:
     """Trials of genomes in order of merit. A trial is stopped once it cannot be the first that is clean."""
     trials = GenomeTrials(course.swept, genomes, [SEARCH_SEED] * len(genomes), cars=_CARS_AT_ONCE)
-    entrants = trials.entrants
+    states = trials.states
     while trials.running:
-        report("Finding the baseline", float(entrants["laps"].max()) / (TIMED_LAPS + 1))
+        report("Finding the baseline", float(states["laps"].max()) / (TIMED_LAPS + 1))
         trials.step(_STEPS_PER_LOOK)
-        spoilt = entrants["left_road"] | (entrants["jolts_ms"] > 0) | (entrants["missed_m"] > 0)
-        finished = ~spoilt & (entrants["laps"] > TIMED_LAPS)
+        spoilt = states["left_road"] | (states["jolts_ms"] > 0) | (states["missed_m"] > 0)
+        finished = ~spoilt & (states["laps"] > TIMED_LAPS)
         outranked = np.cumsum(finished) > 0
-        entrants["done"] |= spoilt | outranked
+        states["done"] |= spoilt | outranked
     return trials.finish()

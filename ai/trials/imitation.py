@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from ai.trials.baseline import lay_waypoints
+from ai.trials.line import along_track
 from ai.trials.trial import Stint, run_trials
 from ai.waypoints.genome import Genome
 from assets.files import InputError
 from physics.course import Course
-from tracks.track import Track
+from tracks.rings import blur
 
 PACES = np.linspace(1.1, 0.5, 13)
 """The shares of the lap's speed to try."""
@@ -30,10 +30,10 @@ class _Likeness(NamedTuple):
 
 
 def genome_from_lap(course: Course, points: np.ndarray, count: int | None = None) -> Genome:
-    """Waypoints along a lap of `ai.trials.line.POINT`s, at the quickest share of its speed that the driver can hold."""
+    """Waypoints along a lap of `LinePoint`s, at the quickest share of its speed that the driver can hold."""
     edge_m = course.track.line["half_width_m"]
-    offsets = _smoothed(course.track, points, "offset_m").clip(-edge_m, edge_m)
-    speeds = _smoothed(course.track, points, "speed_ms")
+    offsets = blur(along_track(course.track, points, "offset_m"), SMOOTHING_M).clip(-edge_m, edge_m)
+    speeds = blur(along_track(course.track, points, "speed_ms"), SMOOTHING_M)
     genomes = [
         lay_waypoints(course.track, share * offsets, pace * speeds, count) for share in _OFFSET_SHARES for pace in PACES
     ]
@@ -48,10 +48,3 @@ def genome_from_lap(course: Course, points: np.ndarray, count: int | None = None
             f"{len(genomes[0])} waypoints along that lap cannot get round {course.track.id}: try more of them"
         )
     return genomes[min(merits, key=lambda i: merits[i])]
-
-
-def _smoothed(track: Track, points: np.ndarray, field: str) -> np.ndarray:
-    """A field of a lap's points, at each sample of the centre line."""
-    passed_m = np.maximum.accumulate(points["distance_m"])
-    values = np.interp(track.line["station_m"], passed_m, points[field])
-    return gaussian_filter1d(values, SMOOTHING_M, mode="wrap")

@@ -30,19 +30,20 @@ class LinePoint(TypedRecord):
     target: int  # the waypoint being aimed at
 
 
-POINT = LinePoint.dtype
-
-
 @dataclass(frozen=True, eq=False)
 class Line:
-    points: np.ndarray  # POINT, 20 a second; `distance_m` counts from the start line
+    points: np.ndarray  # `LinePoint`s, 20 a second; `distance_m` counts from the start line
     complete: bool  # False if the genome never got round, and the points show how far it did get
     clean: bool = True  # with no cut and no contact
 
     def along(self, track: Track, field: str) -> np.ndarray:
         """A field of the points, at each sample of the centre line."""
-        passed_m = np.maximum.accumulate(self.points["distance_m"])
-        return np.interp(track.line["station_m"], passed_m, self.points[field])
+        return along_track(track, self.points, field)
+
+    @property
+    def is_clean_lap(self) -> bool:
+        """Whether the genome got round with no cut and no contact."""
+        return self.complete and self.clean
 
     @property
     def began_s(self) -> float:
@@ -62,22 +63,28 @@ class Line:
         return set(self.points["target"].tolist())
 
 
-def record_lines(course: Course, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
+def along_track(track: Track, points: np.ndarray, field: str) -> np.ndarray:
+    """A field of one lap's `LinePoint`s, at each sample of the centre line."""
+    passed_m = np.maximum.accumulate(points["distance_m"])
+    return np.interp(track.line["station_m"], passed_m, points[field])
+
+
+def record_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
     """Each genome's flying lap on a swept road."""
-    return lines_of(GenomeTrials(course.swept, genomes, [seed] * len(genomes), ONE_LAP))
+    return lines_of(GenomeTrials(course.swept, genomes, [0] * len(genomes), ONE_LAP))
 
 
 def lines_of(trials: Trials) -> list[Line]:
-    """Drive one-lap trials."""
-    paths = _sample(trials, lambda: trials.running > 0, lambda: trials.share_done)
+    """Drive one-lap trials, and return the line of each."""
+    paths = _sample_to_the_end(trials)
     length_m = trials.world.track.length_m
     return [_timed_lap(points, outcome, length_m) for points, outcome in zip(paths, trials.finish(), strict=True)]
 
 
 def record_trial(course: Course, genome: Genome, seed: int) -> np.ndarray:
-    """The `POINT`s of a full trial, with its dust and wear. `distance_m` runs on from the discarded lap."""
+    """The `LinePoint`s of a full trial, with its dust and wear. `distance_m` runs on from the discarded lap."""
     trials = GenomeTrials(course, [genome], [seed])
-    (points,) = _sample(trials, lambda: trials.running > 0, lambda: trials.share_done)
+    (points,) = _sample_to_the_end(trials)
     (outcome,) = trials.finish()
     return points[points["time_s"] < outcome.simulated_s]  # it was parked after that
 
@@ -85,14 +92,14 @@ def record_trial(course: Course, genome: Genome, seed: int) -> np.ndarray:
 def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stint: Stint) -> list[Line]:
     """The lap that a trial discards, which is where most failures happen."""
     trials = GenomeTrials(course, genomes, [seed] * len(genomes), stint)
-    entrants = trials.entrants
+    states = trials.states
 
     def goes_on() -> bool:
-        return bool((~entrants["done"] & (entrants["laps"] == 0)).any())
+        return bool((~states["done"] & (states["laps"] == 0)).any())
 
     paths = _sample(trials, goes_on, lambda: trials.share_done * (stint.laps + 1))
     lines = []
-    for points, laps in zip(paths, entrants["laps"].tolist(), strict=True):
+    for points, laps in zip(paths, states["laps"].tolist(), strict=True):
         points = points[np.diff(points["time_s"], prepend=-1) > 0]  # a parked car's clock stands still
         if laps:
             points = points[(points["distance_m"] >= 0) & (points["distance_m"] < course.track.length_m)]
@@ -114,7 +121,7 @@ def known_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
     if undriven:
         for (name, genome), line in zip(undriven.items(), record_lines(course, list(undriven.values())), strict=True):
             lines[name] = line
-            if line.complete and line.clean:
+            if line.is_clean_lap:
                 keep(_key(swept, genome), line.points.view(float))
     _lines_in_use.update({(swept, name): line for name, line in lines.items()})
     return [lines[name] for name in names]
@@ -130,20 +137,24 @@ def _key(course: Course, genome: Genome) -> str:
 
 def _recalled(course: Course, genome: Genome) -> Line | None:
     rows = recall(_key(course, genome))
-    return None if rows is None else Line(rows.view(POINT), complete=True)
+    return None if rows is None else Line(rows.view(LinePoint.dtype), complete=True)
+
+
+def _sample_to_the_end(trials: Trials) -> np.ndarray:
+    return _sample(trials, lambda: trials.running > 0, lambda: trials.share_done)
 
 
 def _sample(trials: Trials, goes_on: Callable[[], bool], share_done: Callable[[], float]) -> np.ndarray:
     """Drive, and return `LinePoint`s as [car, point], the first from before any step."""
     cars = trials.world.cars
-    owners = {"target": trials.entrants, "distance_m": cars["lap"], "offset_m": cars["lap"]}
-    live_fields = {field: owners.get(field, cars)[field] for field in POINT.names or ()}
+    owners = {"target": trials.states, "distance_m": cars["lap"], "offset_m": cars["lap"]}
+    live_fields = {field: owners.get(field, cars)[field] for field in LinePoint.dtype.names or ()}
 
     def write(frame: np.ndarray) -> None:
         for field, values in live_fields.items():
             frame[field] = values
 
-    sampler = Sampler(POINT, len(cars), write)
+    sampler = Sampler(LinePoint.dtype, len(cars), write)
     sampler.take()
     while goes_on():
         trials.step(STEPS_PER_FRAME)
@@ -159,5 +170,4 @@ def _timed_lap(points: np.ndarray, outcome: Outcome, length_m: float) -> Line:
     if outcome.finished:
         points = points[points["distance_m"] >= length_m]
         points["distance_m"] -= length_m
-    clean = bool(outcome.valid.all()) and not outcome.barrier_hits
-    return Line(points, outcome.finished, clean)
+    return Line(points, outcome.finished, outcome.has_no_hit_or_cut)

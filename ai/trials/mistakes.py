@@ -42,7 +42,7 @@ def is_erring(car: Car, hit_solid: bool) -> bool:
 
 @inline
 def mishap_of(car: Car, hit_solid: bool) -> Mishap:
-    """For a car that is erring."""
+    """The kind of mistake that a car is making. Ask only while `is_erring` is true."""
     if slip_cos(car) < _SPIN_COS:
         return Mishap.SPIN
     return Mishap.HIT if hit_solid else Mishap.OFF_ROAD

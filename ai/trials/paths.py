@@ -17,12 +17,10 @@ from physics.measure import Performance, measure
 from physics.specs import CarModel
 from physics.state import COMPOUNDS
 from physics.units import GRAVITY
-from tracks.centreline import beside
+from tracks.centreline import LEFT, RIGHT, beside
 from tracks.puddles import FILM
 from tracks.surfaces import SURFACES
 from tracks.track import Track
-
-_RIGHT, _LEFT = -1, 1
 
 # The room that a car has.
 _WALL_ROOM_M = 0.7
@@ -64,8 +62,8 @@ def room(track: Track, car_width_m: float, verge_m: float = 0.0, spare_m: float 
         clear_so_far = np.cumprod(~hit, axis=0)
         return (probes_m * clear_so_far).max(axis=0)
 
-    low = maximum_filter1d(-reach_m(_RIGHT, line["right_m"]), _NARROWING_SAMPLES, mode="wrap")
-    high = minimum_filter1d(reach_m(_LEFT, line["left_m"]), _NARROWING_SAMPLES, mode="wrap")
+    low = maximum_filter1d(-reach_m(RIGHT, line["right_m"]), _NARROWING_SAMPLES, mode="wrap")
+    high = minimum_filter1d(reach_m(LEFT, line["left_m"]), _NARROWING_SAMPLES, mode="wrap")
     return low, high
 
 

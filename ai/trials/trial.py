@@ -17,9 +17,9 @@ from ai.trials.trial_step import (
     TIMED_LAPS,
     Draws,
     LapScore,
-    Seat,
     Split,
     TrialArrays,
+    TrialSeat,
     TrialState,
     drive,
     referee,
@@ -110,8 +110,13 @@ class Outcome:
         return self.distance_m - self.start_m
 
     @property
+    def has_no_hit_or_cut(self) -> bool:
+        """Whether the car finished every lap, and neither hit anything nor cut a corner."""
+        return bool(self.valid.all()) and not self.barrier_hits
+
+    @property
     def clean(self) -> bool:
-        return bool(self.valid.all()) and self.barrier_hits == 0 and not self.left_road and not self.missed
+        return self.has_no_hit_or_cut and not self.left_road and not self.missed
 
     def since_the_line(self, total: str) -> float:
         """A total of `Split` for a finished trial, without any run-up. A run-up may begin in a corner, and go wrong."""
@@ -168,7 +173,7 @@ def _draw(seeds: Sequence[int], stint: Stint, conditions: Conditions) -> Array[D
 def new_trial_arrays(
     count: int, laps: int, splits: int, draws: Array[Draws], started_cars: np.ndarray, cars: int
 ) -> TrialArrays:
-    """With room for the laps and splits of `count` trials."""
+    """Arrays with room for the laps and splits of `count` trials."""
     return TrialArrays(
         states=zeros(TrialState, count),
         laps=zeros_2d(LapScore, count, laps),
@@ -176,7 +181,7 @@ def new_trial_arrays(
         draws=draws,
         started_cars=cast(Array[Array[float]], started_cars),
         setups=cast(Array[Array[float]], np.zeros((count, SETTINGS))),
-        seats=typed(Seat, allocate(Seat.dtype, cars)[0]),
+        seats=typed(TrialSeat, allocate(TrialSeat.dtype, cars)[0]),
     )
 
 
@@ -202,7 +207,7 @@ class Trials:
         splits = int(laps * course.track.length_m / SPLIT_M) + 1
         started_cars = np.array([self._started_car(each) for each in draws])
         self._arrays = new_trial_arrays(count, laps, splits, draws, started_cars, self.world.count)
-        self.entrants = self._arrays.states
+        self.states = self._arrays.states
         self._start()
 
     def _started_car(self, draws: Draws) -> np.ndarray:
@@ -216,17 +221,17 @@ class Trials:
         arrays.laps[:] = _LAP_NOT_DRIVEN
         starts_m = arrays.draws["start_m"][self._draw_indices]
 
-        entrants = self.entrants
-        entrants[:] = 0
-        entrants["draws"] = self._draw_indices
-        entrants["target"] = _NO_TARGET
-        entrants["mark_m"] = starts_m
-        entrants["deadline_s"] = STALLED_S
+        states = self.states
+        states[:] = 0
+        states["draws"] = self._draw_indices
+        states["target"] = _NO_TARGET
+        states["mark_m"] = starts_m
+        states["deadline_s"] = STALLED_S
         for term in ("lap_limit_s", "forgives_missed_waypoints", "least_dust", "near_miss_m"):
-            entrants[term] = getattr(self._stint, term)
+            states[term] = getattr(self._stint, term)
         first_laps = 1 - starts_m / self.world.track.length_m
-        entrants["ageing"] = self._stint.ageing / first_laps if self._stint.extremes else 1
-        entrants["lap_m"] = self.world.track.length_m
+        states["ageing"] = self._stint.ageing / first_laps if self._stint.extremes else 1
+        states["lap_m"] = self.world.track.length_m
 
         seat_first_trials(self.world.arrays, arrays)
         self.running = self.world.count
@@ -234,11 +239,11 @@ class Trials:
 
     @property
     def share_done(self) -> float:
-        """Counts each trial in hand as being as far on as the leading car."""
+        """The share of the work that is done. Every trial under way counts as being as far on as the leading car."""
         whole_m = (self._stint.laps + 1) * self.world.track.length_m
         leading = max(float(self.world.cars["lap"]["furthest_m"].max()), 0.0) / whole_m
-        ended = int(self.entrants["done"].sum())
-        return min((ended + leading * self.running) / len(self.entrants), 1.0)
+        ended = int(self.states["done"].sum())
+        return min((ended + leading * self.running) / len(self.states), 1.0)
 
     @cached_property
     def _referee(self) -> Callable[[], int]:
@@ -253,7 +258,7 @@ class Trials:
             if self.controller:
                 self.controller.drive()
                 for i in self.controller.faults:
-                    self.entrants[i].done = True
+                    self.states[i].done = True
             self.world.step()
 
     def finish(self) -> list[Outcome]:
@@ -264,23 +269,23 @@ class Trials:
         return self._outcomes()
 
     def _outcomes(self) -> list[Outcome]:
-        trials = self.entrants
+        states = self.states
         timed_laps = self._arrays.laps[:, 1:]
         columns = {
             "times": timed_laps["time_s"],
-            "valid": timed_laps["valid"] & ~trials["went_astray"][:, None],
+            "valid": timed_laps["valid"] & ~states["went_astray"][:, None],
             "jumps_m2": timed_laps["jumps_m2"],
-            "barrier_hits": trials["impacts"].tolist(),
-            "left_road": trials["left_road"].tolist(),
-            "distance_m": trials["furthest_m"].tolist(),
-            "simulated_s": trials["simulated_s"].tolist(),
-            "laps_driven": trials["laps"].tolist(),
-            "splits": [splits[:count] for splits, count in zip(self._arrays.splits, trials["splits"], strict=True)],
+            "barrier_hits": states["impacts"].tolist(),
+            "left_road": states["left_road"].tolist(),
+            "distance_m": states["furthest_m"].tolist(),
+            "simulated_s": states["simulated_s"].tolist(),
+            "laps_driven": states["laps"].tolist(),
+            "splits": [splits[:count] for splits, count in zip(self._arrays.splits, states["splits"], strict=True)],
             "erred": timed_laps["erred"],
             "slips_deg": np.degrees(np.arccos(timed_laps["slip_cos"].clip(-1, 1))),
             "start_m": self._arrays.draws["start_m"][self._draw_indices].tolist(),
-            "missed": (trials["missed_m"] != 0).tolist(),
-            "too_slow": trials["too_slow"].tolist(),
+            "missed": (states["missed_m"] != 0).tolist(),
+            "too_slow": states["too_slow"].tolist(),
         }
         return [Outcome(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
 
@@ -296,22 +301,13 @@ class GenomeTrials(Trials):
         super().__init__(course, seeds, stint, cars)
         self._waypoints = pack(genomes)
         self._drive = bind(drive, self.world.arrays, self._arrays, self._waypoints, later=(0,))
-        self._start_with(genomes)
+        self._arrays.setups[:] = [structs.astuple(genome.setup) for genome in genomes]
+        self._start()  # again, now that the set-ups are known
+        self._aim_at_first_waypoints(genomes)
 
     def step(self, steps: int = 1) -> None:
-        """Other threads run meanwhile."""
+        """The kernel releases the interpreter lock, so other threads run meanwhile."""
         self.running = self._drive(steps)
-
-    def restart(self, genomes: Sequence[Genome]) -> None:
-        """Begin again with the same number of other genomes, none longer than the longest of the first."""
-        packed = pack(genomes)
-        self._waypoints[:, : packed.shape[1]] = packed
-        self._start_with(genomes)
-
-    def _start_with(self, genomes: Sequence[Genome]) -> None:
-        self._arrays.setups[:] = [structs.astuple(genome.setup) for genome in genomes]
-        self._start()
-        self._aim_at_first_waypoints(genomes)
 
     def _aim_at_first_waypoints(self, genomes: Sequence[Genome]) -> None:
         """Each car sets off for the waypoint that is nearest to a point a little ahead of it."""
@@ -321,8 +317,8 @@ class GenomeTrials(Trials):
         counts = np.array(list(map(len, genomes)))
         away_m = np.hypot(self._waypoints["x"] - x, self._waypoints["y"] - y)
         away_m[np.arange(away_m.shape[1]) >= counts[:, None]] = np.inf
-        self.entrants["target"] = away_m.argmin(axis=1)
-        self.entrants["waypoints"] = counts
+        self.states["target"] = away_m.argmin(axis=1)
+        self.states["waypoints"] = counts
 
 
 def run_trials(

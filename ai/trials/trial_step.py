@@ -15,9 +15,9 @@ from physics.bodies import park, restore
 from physics.car.setup import set_up
 from physics.compiling.jit import background_kernel, choose, inline, kernel, routine
 from physics.compiling.lanes import LaneRecord, lane, over_lane_pairs
+from physics.packed_spec import PackedSpec
 from physics.records import WHEELS, Car
 from physics.road.dust import PATCHES, lay_dust
-from physics.specs import PackedSpec
 from physics.units import DT
 
 TIMED_LAPS = 10
@@ -100,11 +100,11 @@ class Split(TypedRecord):
     offset_m: float  # to the left of the centre line
 
 
-class Seat(LaneRecord):
+class TrialSeat(LaneRecord):
     """What a car needs of its trial at every step. The rest is only looked at when something has happened."""
 
     trial: int  # at least the number of trials, once none is left for this car
-    draws: int  # the index of that trial's
+    draws: int  # the index of that trial's `Draws`
     least_dust: float  # in this lap
     slip_cos: float  # of the largest body slip angle in this lap
     slide_s: float  # the time for which it has slid
@@ -137,7 +137,7 @@ class TrialArrays(NamedTuple):
     draws: Array[Draws]
     started_cars: Array[Array[float]]  # for each of `draws`, a snapshot of the car as it sets off
     setups: Array[Array[float]]  # for each trial, the settings of its `Setup`
-    seats: Array[Seat]  # one for each car
+    seats: Array[TrialSeat]  # one for each car
 
 
 @kernel
@@ -183,7 +183,7 @@ def drive(world: WorldArrays, trials: TrialArrays, waypoints: Array[Array[Packed
 
 
 @over_lane_pairs
-def _watch(car: Car, seat: Seat) -> None:
+def _watch(car: Car, seat: TrialSeat) -> None:
     """Note how far the car is sliding, and whether the step holds anything for `_referee_car` or `_take_target`."""
     slip = slip_cos(car)
     seat.slip_cos = min(seat.slip_cos, slip)
@@ -213,7 +213,7 @@ def _referee_or_start(world: WorldArrays, trials: TrialArrays, i: int) -> bool:
 
 @inline
 def _referee_car(
-    car: Car, seat: Seat, trial: TrialState, draws: Draws, laps: Array[LapScore], splits: Array[Split]
+    car: Car, seat: TrialSeat, trial: TrialState, draws: Draws, laps: Array[LapScore], splits: Array[Split]
 ) -> None:
     _keep_score(car, seat, trial, laps, splits)
     if car.lap.distance_m > trial.mark_m:
@@ -232,7 +232,7 @@ def _referee_car(
 
 
 @inline
-def _end_trial(car: Car, seat: Seat, trial: TrialState, laps: Array[LapScore]) -> None:
+def _end_trial(car: Car, seat: TrialSeat, trial: TrialState, laps: Array[LapScore]) -> None:
     if trial.laps < len(laps):
         laps[trial.laps].slip_cos = seat.slip_cos
     trial.impacts = car.impacts
@@ -241,7 +241,7 @@ def _end_trial(car: Car, seat: Seat, trial: TrialState, laps: Array[LapScore]) -
 
 
 @inline
-def _first_waiting(seats: Array[Seat]) -> int:
+def _first_waiting(seats: Array[TrialSeat]) -> int:
     number = 0
     for i in range(len(seats)):
         number = max(number, lane(seats, i).trial + 1)
@@ -264,7 +264,7 @@ def _take_trial(world: WorldArrays, trials: TrialArrays, i: int, number: int) ->
 
 
 @inline
-def _draw_luck(car: Car, seat: Seat, all_draws: Array[Draws]) -> None:
+def _draw_luck(car: Car, seat: TrialSeat, all_draws: Array[Draws]) -> None:
     """Dust and noise go by distance, not time, so that genomes being compared meet them at the same places."""
     draws = all_draws[np.uint64(seat.draws)]
     lay_dust(car, draws.dust, seat.least_dust)
@@ -272,23 +272,23 @@ def _draw_luck(car: Car, seat: Seat, all_draws: Array[Draws]) -> None:
 
 
 @inline
-def _technique(seat: Seat) -> Technique:
+def _technique(seat: TrialSeat) -> Technique:
     return Technique(seat.look_ahead, seat.effort, seat.braking, seat.slide, seat.wheelspin)
 
 
 @over_lane_pairs
-def _pursue(car: Car, seat: Seat, spec: PackedSpec) -> None:
+def _pursue(car: Car, seat: TrialSeat, spec: PackedSpec) -> None:
     seat.turn_effort, seat.yaw_rate = pursue(car, spec, seat.x, seat.y, _technique(seat))
 
 
 @over_lane_pairs
-def _steer(car: Car, seat: Seat, spec: PackedSpec) -> None:
+def _steer(car: Car, seat: TrialSeat, spec: PackedSpec) -> None:
     seat.sliding_rad = steer(car, spec, seat.turn_effort, seat.yaw_rate, _technique(seat))
     car.controls.steer += seat.steering_noise
 
 
 @over_lane_pairs
-def _work_pedals(car: Car, seat: Seat, spec: PackedSpec) -> None:
+def _work_pedals(car: Car, seat: TrialSeat, spec: PackedSpec) -> None:
     work_pedals(car, spec, seat.speed_ms, seat.sliding_rad, _technique(seat))
 
 
@@ -298,7 +298,7 @@ def _is_closing(car: Car, target: Box) -> bool:
 
 
 @inline
-def _take_target(car: Car, seat: Seat, trial: TrialState, waypoints: Array[PackedWaypoint]) -> None:
+def _take_target(car: Car, seat: TrialSeat, trial: TrialState, waypoints: Array[PackedWaypoint]) -> None:
     """Move on once a waypoint is reached or forgiven. A car that turns back for a miss crashes far from the cause."""
     target = next_target(waypoints, trial.waypoints, trial.target, car.x, car.y)
     waypoint = waypoints[target]
@@ -321,7 +321,7 @@ def _take_target(car: Car, seat: Seat, trial: TrialState, waypoints: Array[Packe
 
 
 @inline
-def _keep_score(car: Car, seat: Seat, trial: TrialState, laps: Array[LapScore], splits: Array[Split]) -> None:
+def _keep_score(car: Car, seat: TrialSeat, trial: TrialState, laps: Array[LapScore], splits: Array[Split]) -> None:
     trial.left_road |= car.off_road
     trial.jolts_ms += car.impact_ms
     score = laps[trial.laps]

@@ -3,10 +3,9 @@
 import numpy as np
 
 from ai.waypoints.genome import CENTRE, WAYPOINT_GENES, tidy
+from ai.waypoints.stored import FEWEST_WAYPOINTS, MOST_WAYPOINTS
 from tracks.layout import MAX_COORDINATE_M
 
-FEWEST_WAYPOINTS, MOST_WAYPOINTS = 3, 5000
-"""The limits of a driver file."""
 _COLUMN_NAMES = ("x", "y", "width", "height", "speed")
 _NUMBER_KINDS = "iuf"
 

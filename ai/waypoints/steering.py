@@ -11,8 +11,8 @@ from ai.waypoints.technique import Technique
 from assets.records import Array
 from physics.car.assists import anti_lock, traction_control
 from physics.compiling.jit import choose, clamp, inline, least, most
+from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, Car
-from physics.specs import PackedSpec
 from physics.units import GRAVITY
 
 VERSION = 1

@@ -10,9 +10,12 @@ from ai.waypoints.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_
 from physics.state import STOCK, Setup
 from tracks.layout import Coordinate
 
+FEWEST_WAYPOINTS, MOST_WAYPOINTS = 3, 5000
+"""The limits of a driver file."""
+
 Size = Annotated[float, Meta(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
 Waypoint = tuple[Coordinate, Coordinate, Size, Size, Annotated[float, Meta(ge=MIN_SPEED_MS, le=MAX_SPEED_MS)]]
-Waypoints = Annotated[tuple[Waypoint, ...], Meta(min_length=3, max_length=5000)]
+Waypoints = Annotated[tuple[Waypoint, ...], Meta(min_length=FEWEST_WAYPOINTS, max_length=MOST_WAYPOINTS)]
 Gene = Annotated[float, Meta(ge=-1, le=1)]
 Techniques = tuple[tuple[Gene, Gene, Gene, Gene, Gene], ...]
 """A `Technique` for each waypoint, or none at all."""

@@ -25,7 +25,7 @@ from ai.arena.population import (
 )
 from ai.arena.scavengers import drive_scavengers
 from ai.arena.scripted import STRATEGIES, drive_script
-from ai.arena.state import NOBODY, STEPS_PER_TICK, Can, Fighter, Shot
+from ai.arena.state import NOBODY, STEPS_PER_TICK, Can, Fighter, Gunshot
 from assets.records import zeros
 from game.arena.lot import BASE_M
 from game.arena.lots import lot_named
@@ -114,7 +114,7 @@ class Match(SteppedRace):
         """Drives the player's car, unless a script does."""
         hunters = self.game == "hunters"
         self.fighters = zeros(Fighter, count + 1)
-        self.shots = zeros(Shot, _PLAYER_SHOTS + (_SHOTS_PER_HUNTER * count if hunters else 0))
+        self.shots = zeros(Gunshot, _PLAYER_SHOTS + (_SHOTS_PER_HUNTER * count if hunters else 0))
         self.cans = zeros(Can, 0 if hunters else CANS)
         self.spells = [0]
         """The population's score in each `SPELL_S`: hits on the player, or cans. The last is still running."""

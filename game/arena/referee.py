@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 from ai.arena.fitness import dodged_m
-from ai.arena.senses import relative
-from ai.arena.state import NOBODY, TICK_S, Can, Fighter, Shot
+from ai.arena.state import NOBODY, TICK_S, Can, Fighter, Gunshot
 from assets.records import Array, TypedRecord, record
+from physics.axes import seen_from
 from physics.compiling.jit import inline, kernel, least
 from physics.records import Car
 from physics.road.terrain import clearance_at
@@ -59,7 +59,7 @@ def referee(
     cars: Array[Car],
     fighters: Array[Fighter],
     kits: Array[Kit],
-    shots: Array[Shot],
+    shots: Array[Gunshot],
     cans: Array[Can],
     events: Array[EventRecord],
     ground: GroundMap,
@@ -113,7 +113,7 @@ def _write(event: EventRecord, kind: int, car: int, x: float, y: float, other: i
 
 
 @inline
-def _car_struck(shot: Shot, cars: Array[Car], fighters: Array[Fighter], kits: Array[Kit]) -> int:
+def _car_struck(shot: Gunshot, cars: Array[Car], fighters: Array[Fighter], kits: Array[Kit]) -> int:
     """The living car of the other side that a shot is touching, or `NOBODY`."""
     player = len(fighters) - 1
     if shot.owner == player:
@@ -130,7 +130,7 @@ def _car_struck(shot: Shot, cars: Array[Car], fighters: Array[Fighter], kits: Ar
 
 
 @inline
-def _land_hit(shot: Shot, struck: int, fighters: Array[Fighter], kits: Array[Kit]) -> None:
+def _land_hit(shot: Gunshot, struck: int, fighters: Array[Fighter], kits: Array[Kit]) -> None:
     """Damage the car that was struck. An enemy that hits the player earns ammunition and fuel."""
     hit_player = struck == len(fighters) - 1
     fighters[struck].damage += kits[PLAYER_SIDE if hit_player else ENEMY_SIDE].harm
@@ -142,7 +142,7 @@ def _land_hit(shot: Shot, struck: int, fighters: Array[Fighter], kits: Array[Kit
 
 
 @inline
-def _score_dodge(shot: Shot, car: Car, target: Fighter) -> None:
+def _score_dodge(shot: Gunshot, car: Car, target: Fighter) -> None:
     """A shot's target is credited once, when the shot ends or passes the place that it was aimed at."""
     passed = (shot.x - shot.target_x) * shot.vx + (shot.y - shot.target_y) * shot.vy > 0
     if passed or shot.left_s <= 0:
@@ -170,7 +170,7 @@ def _age(car: Car, fighter: Fighter, kit: Kit) -> int:
 
 
 @inline
-def _try_to_fire(cars: Array[Car], fighters: Array[Fighter], i: int, kit: Kit, shots: Array[Shot]) -> bool:
+def _try_to_fire(cars: Array[Car], fighters: Array[Fighter], i: int, kit: Kit, shots: Array[Gunshot]) -> bool:
     """Fire if car `i` wants to, its gun is ready and one of `shots` is free."""
     car = cars[i]
     fighter = fighters[i]
@@ -198,7 +198,7 @@ def _enemy_aimed_at(car: Car, kit: Kit, cars: Array[Car], fighters: Array[Fighte
     target = NOBODY
     nearest_m = kit.range_m
     for i in range(len(fighters) - 1):
-        ahead, left = relative(car, cars[i].x, cars[i].y)
+        ahead, left = seen_from(car, cars[i].x, cars[i].y)
         if fighters[i].wrecked_s == 0 and 0 < ahead < nearest_m and abs(left) < AIMED_WITHIN_M:
             target = i
             nearest_m = ahead

@@ -15,7 +15,8 @@ from game.art.damage import LEVELS, Crumple
 from game.art.light import shadow_offset
 from game.art.stamp import ALPHA, packed, stamp
 from game.art.view import View
-from physics.specs import CarModel, Spec
+from physics.car_file import Spec
+from physics.specs import CarModel
 
 _GROWTH_PER_M = 0.4  # a car in the air is drawn this share larger for each metre of height
 _MAX_GROWTH = 1.35

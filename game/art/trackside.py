@@ -14,9 +14,9 @@ from game.art.pit_lane import pit_lane_paint
 from game.art.shapes import moved
 from game.art.sponsors import sponsors_of
 from game.art.themes import Style
+from tracks.centreline import LEFT, RIGHT
 from tracks.ground import KERB_WIDTH_M
 from tracks.layout import Bump
-from tracks.pit_lane import LEFT, RIGHT
 from tracks.surfaces import PAVED, Surface
 from tracks.track import GRID_SLOTS, Pose, Track
 

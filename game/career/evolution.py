@@ -16,7 +16,7 @@ from ai.rivals.natures import NATURES
 from ai.search.classic import crossover
 from ai.search.mutation import nudge
 from ai.search.realtime import pick_parents, weakest
-from ai.trials.proving import are_sound
+from ai.trials.safety import are_safe_to_race
 from ai.waypoints.genome import Genome
 from ai.waypoints.stored import Waypoint
 from assets.files import InputError
@@ -180,7 +180,7 @@ def _best_of_litters(
     lines = []
     for (first, second), child in zip(pairs, children, strict=True):
         genomes = [_child_of(first.genome, second.genome, rng) for _ in range(LITTER)]
-        sound = list(compress(genomes, are_sound(course, genomes)))
+        sound = list(compress(genomes, are_safe_to_race(course, genomes)))
         if not sound:
             stock = Stock(course)
             request = Request(child.call_sign, (first.best_s or stock.lap_s) / stock.lap_s)

@@ -26,7 +26,7 @@ def timed(course: Course, lines: Sequence[Driver]) -> list[tuple[Driver, Line]]:
     paths = record_lines(course, [line.genome for line in lines]) if lines else []
     result = []
     for line, path in zip(lines, paths, strict=True):
-        lap_s = round(path.lap_s(course.track.length_m), 3) if path.complete and path.clean else None
+        lap_s = round(path.lap_s(course.track.length_m), 3) if path.is_clean_lap else None
         result.append(
             (replace(line, track=course.track.id, car=course.model.id, timed_with=setting, best_s=lap_s), path)
         )

@@ -13,7 +13,7 @@ from ai.rivals.family import Family, breed_generation
 from ai.search.tuned import STYLE_WEIGHTS
 from ai.trials.fitness import Style
 from ai.trials.imitation import genome_from_lap
-from ai.trials.proving import are_sound
+from ai.trials.safety import are_safe_to_race
 from ai.waypoints.genome import Genome, at_pace, blend
 from ai.waypoints.stored import StoredGenome
 from assets.files import InputError
@@ -85,7 +85,7 @@ def _bred_from(course: Course, parent: Driver, style: Style, seed: int, wanted_s
 
 
 def _sound_lines(course: Course, genomes: list[Genome], generation: int) -> list[Driver]:
-    sound = compress(genomes, are_sound(course, genomes, is_strict=True))
+    sound = compress(genomes, are_safe_to_race(course, genomes, is_strict=True))
     return [line for line, _ in timed(course, [as_line(genome, generation) for genome in sound])]
 
 

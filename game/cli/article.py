@@ -8,7 +8,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ai.parallel.threads import Threads
-from ai.runs.article import CASES, DEFAULT_SECONDS, REPORTED_GAINS, Case, Result, breed_case
+from ai.runs.article import CASES, DEFAULT_SECONDS, REPORTED_GAINS, Case, CaseResult, breed_case
 from assets.files import to_json, write_file
 from assets.text import as_csv
 from game.cli.report import Report, table
@@ -57,7 +57,7 @@ def _figure_name(number: int, file_format: str) -> str:
     return f"figure-{number}.{file_format}"
 
 
-def _row(case: Case, result: Result) -> dict[str, Any]:
+def _row(case: Case, result: CaseResult) -> dict[str, Any]:
     champion, baseline = result
     return {
         "track": case.track,

@@ -97,7 +97,7 @@ def _traced(trial: Trials, driver: AnyDriver) -> Trace:
 
     def write(frame: np.ndarray) -> None:
         writer.write(frame)
-        frame["target"] = trial.entrants["target"]  # a bot has none, which is -1 here as in a replay
+        frame["target"] = trial.states["target"]  # a bot has none, which is -1 here as in a replay
 
     sampler = Sampler(POSE, 1, write)
     trial.step()

@@ -14,7 +14,7 @@ from ai.search.method import (
     MUTATION_RANGE,
     PRESSURE_RANGE,
     SETUP_RULES,
-    TECHNICALS,
+    TECHNIQUE_RULES,
 )
 from ai.trials.fitness import STYLES, WEIGHT_RANGES
 from ai.trials.trial_step import TIMED_LAPS
@@ -51,7 +51,10 @@ SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
     "elite": (values.between(*ELITE_RANGE, float), "classic: the share that survives (default: 0.5)"),
     "pressure": (values.between(*PRESSURE_RANGE, float), "classic: how much rank favours a parent (default: 1)"),
     "laps": (values.between(1, MAX_TRIAL_LAPS), f"timed in a trial (default: {TIMED_LAPS}; classic from random: 1)"),
-    "technique": (values.one_of(TECHNICALS), f"the driving genes that evolve: {', '.join(TECHNICALS)} (default: all)"),
+    "technique": (
+        values.one_of(TECHNIQUE_RULES),
+        f"the driving genes that evolve: {', '.join(TECHNIQUE_RULES)} (default: all)",
+    ),
     "waypoints": (values.between(MIN_WAYPOINTS, MAX_WAYPOINTS), "(default: as many as it starts with)"),
     "weather": (values.one_of(STEADY_WEATHERS), "dry (default) or wet"),
     "tyres": (values.one_of(COMPOUNDS), "standard, soft or wet (default: standard in the dry, and wet in the wet)"),

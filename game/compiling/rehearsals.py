@@ -51,7 +51,7 @@ def pilots() -> None:
     """As for `trials`, the arguments are made up. They match those of a `Race`."""
     import numpy as np
 
-    from ai.bots.sensors import new_hands
+    from ai.bots.hands import new_hands
     from ai.pits.lane_driver import closed_pits
     from ai.racecraft.driving import drive
     from ai.racecraft.pilots import new_pilot_arrays
@@ -110,7 +110,8 @@ def arena() -> None:
 
 
 def bots() -> None:
-    from ai.bots.sensors import Sensors, new_hands, work_hands
+    from ai.bots.hands import new_hands, work_hands
+    from ai.bots.sensors import Sensors
     from ai.trials.trial import Trials
     from physics.course import Course
     from physics.specs import DEFAULT_CAR, load_car
@@ -129,13 +130,13 @@ def brains() -> None:
 
     from ai.brains.driving import Brains
     from ai.brains.network import SHAPE
-    from ai.brains.outing import Outing, Start
+    from ai.brains.outing import Outing, OutingStart
     from physics.course import Course
     from physics.specs import DEFAULT_CAR, load_car
     from tracks.pad import proving_ground
 
     course, weights = Course(proving_ground(), load_car(DEFAULT_CAR)), np.zeros((1, *SHAPE))
-    outing = Outing(course, weights, [Start(0.0)], np.random.default_rng(0))
+    outing = Outing(course, weights, [OutingStart(0.0)], np.random.default_rng(0))
     Brains(outing.world, {0: weights[0]})
 
 

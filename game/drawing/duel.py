@@ -24,8 +24,8 @@ from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
 from game.widgets.chart import Axes, padded
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
+from physics.car_file import Chassis
 from physics.course import Course
-from physics.specs import Chassis
 from tracks.track import Track
 
 

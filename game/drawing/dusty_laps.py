@@ -8,14 +8,14 @@ import numpy as np
 from ai.bots.bot import AnyDriver
 from ai.library import Driver
 from ai.runs.judging import JUDGING_SEEDS
-from ai.trials.line import POINT, record_trial
+from ai.trials.line import LinePoint, record_trial
 from ai.trials.trial_step import TIMED_LAPS
 from game.drawing.laps import Stretch, road_at, within
 from physics.course import Course
 from tracks.track import CORNER_RADIUS_M
 
 TrialPaths = Sequence[np.ndarray]
-"""The `POINT`s of each of a driver's full trials."""
+"""The `LinePoint`s of each of a driver's full trials."""
 
 _SEEDS = JUDGING_SEEDS[:3]
 _STRIDE = 2  # thin lines need fewer points than are recorded
@@ -51,7 +51,7 @@ def dusty_laps(course: Course, trials: TrialPaths, stretch: Stretch, drawn: Stre
                 departures.append(here[is_wide.argmax()])
             elif len(here):
                 tidy.append(points)
-    return DustyLaps(tidy, wide, np.array(departures, POINT))
+    return DustyLaps(tidy, wide, np.array(departures, LinePoint.dtype))
 
 
 def _is_wide(course: Course, points: np.ndarray) -> np.ndarray:

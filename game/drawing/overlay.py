@@ -26,7 +26,7 @@ from game.drawing.traits import marked_stretches
 from game.race.laps.unevolved import Unevolved
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
-from physics.specs import Chassis
+from physics.car_file import Chassis
 
 LEGEND_SIZE = (236, 178)
 LABEL_DISTANCE_M = 4.0
@@ -270,7 +270,7 @@ def _draw_path(canvas: Canvas, view: View, subject: Subject) -> None:
 
 
 def _places(points: np.ndarray) -> np.ndarray:
-    """Of `POINT`s, as complex numbers, so that a product turns them."""
+    """Of `LinePoint`s, as complex numbers, so that a product turns them."""
     return points["x"] + 1j * points["y"]
 
 

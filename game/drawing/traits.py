@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.rivals.roads import Road
+from ai.rivals.roads import RoadKind
 from ai.rivals.traits import Traits
 from ai.trials.line import Line
 from game.drawing.segments import Segments
@@ -14,22 +14,22 @@ from game.widgets.palette import Colour
 QUICK_COLOUR: Colour = (70, 235, 170)
 SLOW_COLOUR: Colour = (255, 92, 72)
 STRENGTHS = {
-    Road.BRAKING: "Brakes late",
-    Road.SLOW_CORNERS: "Quick in tight corners",
-    Road.FAST_CORNERS: "Quick in fast bends",
-    Road.STRAIGHTS: "Quick on straights",
+    RoadKind.BRAKING: "Brakes late",
+    RoadKind.SLOW_CORNERS: "Quick in tight corners",
+    RoadKind.FAST_CORNERS: "Quick in fast bends",
+    RoadKind.STRAIGHTS: "Quick on straights",
 }
 WEAKNESSES = {
-    Road.BRAKING: "Brakes early",
-    Road.SLOW_CORNERS: "Slow in tight corners",
-    Road.FAST_CORNERS: "Slow in fast bends",
-    Road.STRAIGHTS: "Slow on straights",
+    RoadKind.BRAKING: "Brakes early",
+    RoadKind.SLOW_CORNERS: "Slow in tight corners",
+    RoadKind.FAST_CORNERS: "Slow in fast bends",
+    RoadKind.STRAIGHTS: "Slow on straights",
 }
 MARKED_SHARE = 0.27
 """This share of a lap is marked as where a rival is quickest, and as much as where it is slowest."""
 
 
-def draw_traits(canvas: Canvas, middle_left: Point, strength: Road, weakness: Road, width: float) -> None:
+def draw_traits(canvas: Canvas, middle_left: Point, strength: RoadKind, weakness: RoadKind, width: float) -> None:
     """Two short lines of text, one over the other."""
     x, y = middle_left
     canvas.text(STRENGTHS[strength], (x, y - 7), 12, QUICK_COLOUR, MEDIUM, fit=width)

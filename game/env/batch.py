@@ -7,8 +7,8 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box
 
 from ai.arguments import require, require_whole
+from ai.bots.hands import STEPS_PER_DECISION
 from ai.bots.senses import OBSERVATION_LIMIT, READING_SIZE, Senses, observations
-from ai.bots.sensors import STEPS_PER_DECISION
 from game.env.checks import LEAST_ACTION, MOST_ACTION, controls_from, require_tyres
 from game.env.lone import LoneEpisodes
 from game.env.memo import Memo

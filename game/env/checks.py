@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ai.arguments import is_whole, require
-from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS
+from ai.bots.hands import LEAST_CONTROLS, MOST_CONTROLS
 from assets.files import InputError
 from physics.state import COMPOUNDS
 

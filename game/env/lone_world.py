@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ai.bots.sensors import Sensors, drive_by_hand, new_hands
+from ai.bots.hands import drive_by_hand, new_hands
+from ai.bots.sensors import Sensors
 from assets.records import zeros
 from game.env.rewards import Account, new_account, pay_rewards
 from game.env.terms import Terms

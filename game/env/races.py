@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
+from ai.bots.hands import STEPS_PER_DECISION, new_hands
 from ai.bots.senses import Strategy
-from ai.bots.sensors import STEPS_PER_DECISION, Sensors, new_hands
+from ai.bots.sensors import Sensors
 from ai.pits.calls import shipped_pit_genes
 from ai.racecraft.guide import Guide
 from ai.trials.line import Line

@@ -4,8 +4,8 @@ from assets.records import Array
 from game.input.slides import hold_slide
 from physics.car.assists import anti_lock, traction_control
 from physics.compiling.jit import clamp, inline, kernel
+from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, Car
-from physics.specs import PackedSpec
 from physics.units import AIR_DENSITY, GRAVITY
 
 CRAWL_MS = 3.0

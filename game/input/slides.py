@@ -6,8 +6,8 @@ It only steers, and holds back pedals that the player is pressing. A slide's ang
 import math
 
 from physics.compiling.jit import clamp, inline
+from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, Car
-from physics.specs import PackedSpec
 
 FULL_SLIDE_RAD = 0.52
 """What full steering and full throttle ask for: 30°."""

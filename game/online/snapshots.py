@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.pits.lane_driver import Stage
+from ai.pits.lane_driver import PitStage
 from ai.racecraft.state import Doing
 from ai.racecraft.strategy import LINES
 from game.online.framing import BadMessageError
@@ -94,7 +94,7 @@ _AIM = Field("(2,)i1", -63, 63, 0.5)  # east and north of the car
 _VISIT = {
     "is_called": _FLAG,
     "tyres": Field("u1", 0, len(COMPOUNDS) - 1),
-    "stage": Field("u1", 0, max(Stage)),
+    "stage": Field("u1", 0, max(PitStage)),
     "box": Field("u1", 0, BOXES - 1),
     "service_s": _share(20),
 }

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from ai.trials.line import POINT
+from ai.trials.line import LinePoint
 from game.race.events import Event
 from game.race.replays.recording import Recorder
 from game.race.state import RaceState, SteppedRace
@@ -31,7 +31,7 @@ class Footage(ABC):
 
     @abstractmethod
     def trail(self, index: int) -> np.ndarray:
-        """A car's last `TRAIL_S` seconds as `POINT`s, oldest first."""
+        """A car's last `TRAIL_S` seconds as `LinePoint`s, oldest first."""
 
 
 class LiveRace(Footage):
@@ -80,7 +80,7 @@ class LiveRace(Footage):
 
     def trail(self, index: int) -> np.ndarray:
         """Only a race that is being recorded has a trail."""
-        return self.recorder.trail(index) if self.recorder else np.zeros(0, POINT)
+        return self.recorder.trail(index) if self.recorder else np.zeros(0, LinePoint.dtype)
 
     def _latest_poses(self) -> np.ndarray:
         return np.array([self.race.cars[name] for name in _POSE_FIELDS]).T

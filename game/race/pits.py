@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.pits.calls import Call, PitGenes, Prospect, make_call
-from ai.pits.lane_driver import PitArrays, Stage, Visit, drive_pit_lane
+from ai.pits.calls import PitCall, PitGenes, Prospect, make_call
+from ai.pits.lane_driver import PitArrays, PitStage, Visit, drive_pit_lane
 from ai.pits.route import route_of, stop_loss_s
 from ai.racecraft.pilots import Pilots
 from ai.trials.trial import ONE_LAP, run_trials
@@ -97,7 +97,9 @@ class Pits:
     def called_for(self, car: int) -> Compound | None:
         """The tyres that a car means to stop for, or is stopping for."""
         visit = self.visits[car]
-        return COMPOUNDS[visit.tyres] if visit.is_called or visit.stage in (Stage.COMING_IN, Stage.STOPPED) else None
+        return (
+            COMPOUNDS[visit.tyres] if visit.is_called or visit.stage in (PitStage.COMING_IN, PitStage.STOPPED) else None
+        )
 
     def call(self, car: int, tyres: Compound | None) -> None:
         """None cancels a call. A car that is past the mouth stops anyway."""
@@ -105,7 +107,7 @@ class Pits:
         if tyres:
             self.visits[car].tyres = COMPOUNDS.index(tyres)
 
-    def advice(self, car: int, time_s: float) -> Call:
+    def advice(self, car: int, time_s: float) -> PitCall:
         """What a car's genes would do. On the grid that is about its first set, and after that about its next stop."""
         return make_call(self._prospect(car, time_s), self._plan.racers[car].calls)
 
@@ -125,7 +127,7 @@ class Pits:
                 self.visits[car].tyres = COMPOUNDS.index(self.advice(car, time_s).tyres)
 
     def stuck_cars(self) -> list[int]:
-        return np.flatnonzero((self.visits["stuck_s"] > STUCK_S) & (self.visits["stage"] != Stage.RACING)).tolist()
+        return np.flatnonzero((self.visits["stuck_s"] > STUCK_S) & (self.visits["stage"] != PitStage.RACING)).tolist()
 
     def put_back(self, car: int) -> None:
         """Set a car that is being driven through the lane on its path again."""

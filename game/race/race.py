@@ -9,8 +9,9 @@ from typing import Protocol
 import numpy as np
 
 from ai.bots.controller import Bots
+from ai.bots.hands import Hand, new_hands
 from ai.bots.senses import Strategy
-from ai.bots.sensors import Hand, car_strategy, new_hands
+from ai.bots.sensors import car_strategy
 from ai.bots.trial import brain_line
 from ai.brains.driving import Brains
 from ai.pits.lane_driver import closed_pits

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ai.bots.sensors import Hand, work_hands
+from ai.bots.hands import Hand, work_hands
 from ai.pits.lane_driver import PitArrays
 from ai.racecraft.driving import drive_pilots
 from ai.racecraft.state import PilotArrays

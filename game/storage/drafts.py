@@ -11,7 +11,7 @@ from ai.library import Driver
 from ai.waypoints.stored import Waypoint
 from game.storage.store import json_kind, store
 from physics.specs import car_ids
-from tracks.layout import MAX_NAME, Bump, Layout, Obstacle, Place, Point, Theme
+from tracks.layout import MAX_NAME, Bump, Layout, Obstacle, PitPlace, Point, Theme
 from tracks.library import own_folder, save_track
 
 FORMAT = 2
@@ -31,7 +31,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     points: tuple[Point, ...]
     bumps: tuple[Bump, ...]
     obstacles: tuple[Obstacle, ...]
-    pits: Place | None = None
+    pits: PitPlace | None = None
     waypoints: Waypoints
 
 

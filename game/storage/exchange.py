@@ -12,7 +12,7 @@ from msgspec import structs
 
 from ai.library import Driver
 from ai.parallel.workers import Workers
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from ai.runs.judging import judge
 from ai.waypoints.stored import Techniques, Waypoints
 from assets.files import InputError, fields_in, fingerprint, write_file
@@ -111,20 +111,20 @@ def _unknown(path: Path, noun: str, name: str, known: list[str]) -> InputError:
     return InputError(f"{path}: it was bred for the {noun} {name[:60]!r}, which is none of {', '.join(known)}")
 
 
-def history_row(number: int, generation: Generation) -> dict[str, float | None]:
+def history_row(number: int, generation: GenerationSummary) -> dict[str, float | None]:
     figures = {name: value and round(value, 4) for name, value in structs.asdict(generation).items()}
     return {"generation": number} | figures
 
 
-def history_rows(history: list[Generation]) -> list[dict[str, float | None]]:
+def history_rows(history: list[GenerationSummary]) -> list[dict[str, float | None]]:
     return [history_row(number, generation) for number, generation in enumerate(history, 1)]
 
 
-def history_csv(history: list[Generation]) -> bytes:
-    return as_csv(["generation", *Generation.__struct_fields__], (row.values() for row in history_rows(history)))
+def history_csv(history: list[GenerationSummary]) -> bytes:
+    return as_csv(["generation", *GenerationSummary.__struct_fields__], (row.values() for row in history_rows(history)))
 
 
-def saved_history(driver: str) -> list[Generation]:
+def saved_history(driver: str) -> list[GenerationSummary]:
     run = database().run_of(driver)
     if not run:
         raise InputError(f"{driver!r} is not the id of a driver trained here, such as run-1, so it has no history")

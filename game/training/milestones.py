@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from game.training.session import RunState
 
 
@@ -10,10 +10,10 @@ def milestones(state: RunState, record_s: float | None) -> dict[int, list[str]]:
     """The milestones by generation. `record_s` is the player's best lap. Only a run from random has any at once."""
     assignment = state.assignment
 
-    def beats(time_s: float | None) -> Callable[[Generation], bool]:
+    def beats(time_s: float | None) -> Callable[[GenerationSummary], bool]:
         return lambda each: bool(time_s and each.best_s and each.best_s < time_s) and not assignment.is_stunt
 
-    tests: dict[str, Callable[[Generation], bool]] = {
+    tests: dict[str, Callable[[GenerationSummary], bool]] = {
         "The first full lap": lambda each: (
             each.furthest_m is None or each.furthest_m >= assignment.course.track.length_m
         ),

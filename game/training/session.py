@@ -10,7 +10,7 @@ from typing import Any
 from ai.library import Driver
 from ai.parallel.workers import WorkerLostError, Workers
 from ai.runs.checkpoint import is_stalled
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from ai.runs.training import Verdict
 from ai.waypoints.genome import Genome
 from assets.progress import report
@@ -42,7 +42,7 @@ class RunState:
     run_id: int | None = None
     baseline: Genome | None = None
     baseline_s: float | None = None
-    history: tuple[Generation, ...] = ()
+    history: tuple[GenerationSummary, ...] = ()
     champions: dict[int, Genome] = field(default_factory=dict)  # by generation: those remembered, and the latest
     laps: int = 0
     trained_s: float = 0.0

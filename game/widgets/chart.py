@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, MUTED, RAISED, RULE, TEXT, Colour
 
@@ -75,7 +75,7 @@ class Axes:
             self.canvas.panel(FRect(left, self.at(0, y)[1] - 1, 6, 2), colour, 255, 0)
 
 
-def scores(generation: Generation, stunt: bool) -> tuple[float | None, float | None]:
+def scores(generation: GenerationSummary, stunt: bool) -> tuple[float | None, float | None]:
     """The best and the mean of what a run is bred for."""
     return (generation.best_jump_m2, generation.mean_jump_m2) if stunt else (generation.best_s, generation.mean_s)
 
@@ -83,7 +83,7 @@ def scores(generation: Generation, stunt: bool) -> tuple[float | None, float | N
 def draw_history(
     canvas: Canvas,
     box: FRect,
-    history: Sequence[Generation],
+    history: Sequence[GenerationSummary],
     baseline_s: float | None,
     marked: int | None = None,
     arrivals: Iterable[int] = (),
@@ -122,7 +122,7 @@ def draw_history(
     _draw_legend(canvas, (box.right - 16, box.top + 22), best_name, with_baseline=bool(baseline_s))
 
 
-def _averaged(history: Sequence[Generation], stunt: bool) -> tuple[list[int], list[float], list[float]]:
+def _averaged(history: Sequence[GenerationSummary], stunt: bool) -> tuple[list[int], list[float], list[float]]:
     """For each equal part of a run: the number of its last generation, and its average best and mean scores."""
     size = len(history) // MOST_POINTS + 1
     stride = size // SAMPLES_PER_POINT + 1

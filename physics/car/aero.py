@@ -1,10 +1,10 @@
 """Drag, downforce and the slipstream."""
 
 from assets.records import Array
+from physics.car_file import Aero
 from physics.compiling.jit import choose, inline, least, most
 from physics.compiling.lanes import lane, over_lanes
 from physics.records import Car
-from physics.specs import Aero
 from physics.units import AIR_DENSITY
 
 WAKE_LENGTH_M = 45.0

@@ -7,8 +7,8 @@ Slip is the sum of the axle's two `slip_x`: 2 at the peak of grip when driving, 
 import math
 
 from physics.compiling.jit import choose, clamp, inline, least, most
+from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, REAR_LEFT, Car, Wheel
-from physics.specs import PackedSpec
 
 _LEAST_SPARE = 0.3
 """The squared share of a tyre's grip that the pedals may use however hard it is cornering."""

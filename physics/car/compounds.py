@@ -12,7 +12,7 @@ _COOLING_WATER = 0.3  # in this much water a tyre wears at its wet rate
 
 
 class CompoundQualities(TypedRecord):
-    """Each is a multiple of the standard tyre's in the dry."""
+    """Each quality is a multiple of the standard tyre's in the dry."""
 
     grip: float
     water_loss: float  # of the grip that water takes
@@ -42,7 +42,7 @@ _compiled_wear_share = inline(wear_share)
 
 @inline
 def feel_tyres(car: Car) -> None:
-    """Call after a change to a car's compound, its set-up or the water under it."""
+    """Update a car's grip and wear. Call it after a change to the compound, the set-up or the water under the car."""
     dry_share = compiled_grip_share(car.compound, 0.0, 0.0)
     car.grip_gain = dry_share - 1 + car.tuning.grip_gain
     car.soaking = dry_share - compiled_grip_share(car.compound, car.water, 1.0)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from physics.compiling.jit import choose, clamp, inline, most
+from physics.packed_spec import TORQUE_SAMPLES, Gearbox, PackedEngine
 from physics.records import Car
-from physics.specs import TORQUE_SAMPLES, Gearbox, PackedEngine
 from physics.units import DT
 
 RPM_PER_RAD_S = 30 / math.pi

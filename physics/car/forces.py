@@ -10,11 +10,12 @@ from assets.records import Array
 from physics.car import engine, suspension, tyre
 from physics.car.aero import air_forces
 from physics.car.compounds import tyre_share
+from physics.car_file import TyreSpec
 from physics.compiling.jit import choose, clamp, inline, most
 from physics.compiling.lanes import over_lane_pairs, over_lanes
+from physics.packed_spec import Corner, PackedSpec
 from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT, Car, Wheel
 from physics.road.scraping import scraping_drag
-from physics.specs import Corner, PackedSpec, TyreSpec
 from physics.units import DT
 
 DIFFERENTIAL_N_PER_MS = 600.0

@@ -7,8 +7,8 @@ import numpy as np
 from assets.records import Array
 from physics.car.compounds import feel_tyres
 from physics.compiling.jit import inline, most
+from physics.packed_spec import PackedSpec
 from physics.records import REAR_LEFT, WHEELS, Car
-from physics.specs import PackedSpec
 from physics.units import AIR_DENSITY, GRAVITY
 
 # What each setting does at 1. At -1 it does about the opposite.
@@ -25,7 +25,7 @@ _STIFF_WEAR = 0.2  # and wears its tyres faster
 
 @inline
 def set_up(car: Car, spec: PackedSpec, settings: Array[float]) -> None:
-    """`settings` are those of a `Setup`."""
+    """Give a car a set-up. `settings` is `Setup.settings`."""
     wing, gearing, brake_balance, stiffness = settings[0], settings[1], settings[2], settings[3]
     tuning = car.tuning
     tuning.downforce_m2 = wing * _WING_M2_PER_KG * spec.chassis.mass_kg

@@ -1,8 +1,9 @@
 """Springs, dampers and the body that rides on them. pymunk keeps the plane; height and tilt are kept here."""
 
+from physics.car_file import Chassis
 from physics.compiling.jit import choose, clamp, inline, most
+from physics.packed_spec import Corner
 from physics.records import Car, Wheel
-from physics.specs import Chassis, Corner
 from physics.units import DT, GRAVITY, STEPS_PER_SECOND
 
 BUMP_STOP_N_M = 150_000.0

@@ -2,9 +2,10 @@
 
 import math
 
+from physics.car_file import TyreSpec
 from physics.compiling.jit import choose, clamp, inline, least, most
+from physics.packed_spec import Corner
 from physics.records import Wheel
-from physics.specs import Corner, TyreSpec
 from physics.units import DT, STEPS_PER_SECOND
 
 GRIP_LOST_WORN = 0.35

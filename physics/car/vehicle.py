@@ -12,15 +12,15 @@ from physics.car.damage import feel_impact
 from physics.car.forces import sum_forces
 from physics.car.setup import set_up
 from physics.car.tyre import UNDEFORMED_STIFFNESS
-from physics.chipmunk import Body, body_at, step_space
+from physics.chipmunk import ChipmunkBody, body_at, step_space
 from physics.compiling.jit import inline, kernel
 from physics.compiling.lanes import lane, over_lane_pairs, over_lanes
+from physics.packed_spec import PackedSpec
 from physics.records import WHEELS, Car, Wheel
 from physics.road.laps import follow_progress
 from physics.road.scraping import scrape
 from physics.road.terrain import copy_patch, copy_patches, feel_ground, place_wheel, sum_up_ground, take_surfaces
-from physics.road.water import wade
-from physics.specs import PackedSpec
+from physics.road.water import feel_water
 from physics.units import DT
 
 _NO_SURFACE = -1
@@ -43,7 +43,7 @@ def advance(world: WorldArrays) -> None:
 
 @inline
 def _advance_group(world: WorldArrays, first: int, end: int) -> None:
-    """Neighbouring cars of one model. The loops that work on several cars at once take in the parked ones too."""
+    """Step neighbouring cars of one model. The loops that work on several cars at once include parked cars."""
     cars, handles = world.cars[first:end], world.handles[first:end]
     lanes_end = len(world.lanes) if end == len(world.cars) else end
     lanes, wheels = world.lanes[first:lanes_end], world.wheels[:, first:lanes_end]
@@ -72,7 +72,7 @@ def _advance_group(world: WorldArrays, first: int, end: int) -> None:
     if len(world.water):
         for i in range(len(cars)):
             car = lane(cars, i)
-            wade(car, world.water, rules.length_m, world.line[car.lap.sample].half_width_m)
+            feel_water(car, world.water, rules.length_m, world.line[car.lap.sample].half_width_m)
     sum_forces(lanes, wheels, spec)
     for i in range(len(cars)):
         car = lane(cars, i)
@@ -83,7 +83,7 @@ def _advance_group(world: WorldArrays, first: int, end: int) -> None:
 
 
 @inline
-def _follow_body(car: Car, body: Body, spec: PackedSpec, takes_damage: bool) -> None:
+def _follow_body(car: Car, body: ChipmunkBody, spec: PackedSpec, takes_damage: bool) -> None:
     ms_per_n = DT / spec.chassis.mass_kg
     feel_impact(car, body.vx - car.vx - car.push_x * ms_per_n, body.vy - car.vy - car.push_y * ms_per_n, takes_damage)
     car.time_s += DT
@@ -152,7 +152,7 @@ def settle(world: WorldArrays, i: int, x: float, y: float, angle: float, speed_m
     sum_up_ground(car)
     take_surfaces(car)
     if len(world.water):
-        wade(car, world.water, world.rules[0].length_m, world.line[car.lap.sample].half_width_m)
+        feel_water(car, world.water, world.rules[0].length_m, world.line[car.lap.sample].half_width_m)
 
     # The body takes the mean slope and height of the ground under its wheels.
     car.z = car.tilt_x = car.tilt_y = car.tilt_rate_x = car.tilt_rate_y = 0.0

@@ -3,10 +3,11 @@
 Friction alone cannot do that: enough friction to stop a wall rider would also spin a car that only brushes the wall.
 """
 
+from physics.car_file import Chassis
 from physics.compiling.jit import clamp, inline, least, most
+from physics.packed_spec import PackedSpec
 from physics.records import Car
 from physics.road.terrain import clearance_at
-from physics.specs import Chassis, PackedSpec
 from physics.units import DT
 from tracks.ground import GroundMap
 
@@ -26,7 +27,7 @@ _TOUCHING_M = 0.35  # from a corner of the body, which allows for the map's coar
 
 @inline
 def scrape(car: Car, spec: PackedSpec, ground: GroundMap) -> None:
-    """Keep `leaning_ms` and `snag`, after the step's impact has been felt."""
+    """Update the car's `leaning_ms` and `snag`. Call it after `feel_impact`."""
     car.leaning_ms *= 1 - DT / LEANING_FADES_S
     car.snag *= 1 - DT / SNAG_S
     if car.impact_ms > 0 and car.speed_ms > FREE_BELOW_MS and touches_solid(car, spec, ground):

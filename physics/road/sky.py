@@ -23,7 +23,7 @@ Error = Annotated[float, Meta(ge=-1, le=1)]
 
 
 class Shower(Struct, frozen=True):
-    """Its times are on the race's clock."""
+    """One spell of rain. Its times are on the race's clock."""
 
     begins_s: Time = -_ALWAYS_S
     ends_s: Time = _ALWAYS_S
@@ -39,13 +39,13 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Sky:
-    """Its methods take a time or an array of times."""
+    """The weather of one race. `rain` and `wetness` take a time or an array of times."""
 
     shower: Shower
 
     @classmethod
     def draw(cls, weather: Weather, seed: int, race_s: float) -> "Sky":
-        """For a wet or a changing race of about this length.
+        """Draw the weather of a wet or a changing race that lasts about `race_s`.
 
         In changing weather the rain arrives and stays, or is there at the start and ends, or comes and goes.
         """

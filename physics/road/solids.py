@@ -5,10 +5,10 @@ generation do. This test decides no collision: it only has to be sure when there
 """
 
 from physics.compiling.jit import inline
+from physics.packed_spec import PackedSpec
 from physics.records import Car
 from physics.road.terrain import clearance_at, locate
 from physics.shapes import CORNER_RADIUS_M
-from physics.specs import PackedSpec
 from physics.units import DT
 from tracks.edges import SQUARE_M, SQUARES_A_SIDE, Edge, EdgeMap
 from tracks.ground import GroundMap

@@ -10,8 +10,8 @@ import numpy as np
 from assets.records import Array, Index
 from physics.compiling.jit import choose, clamp, inline, kernel, least, most
 from physics.compiling.lanes import lane
+from physics.packed_spec import Corner
 from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT, WHEELS, Car, Wheel
-from physics.specs import Corner
 from tracks.ground import KERB_WIDTH_M, TILE_M, Cell, GroundMap
 from tracks.surfaces import SURFACES, Surface
 
@@ -136,7 +136,7 @@ def feel_ground(wheel: Wheel) -> None:
 
 @inline
 def sum_up_ground(car: Car) -> None:
-    """Once every wheel has felt the ground. Then call `take_surfaces`."""
+    """Sum up the wheels' ground for the car. Call it after `feel_ground` for every wheel, before `take_surfaces`."""
     fl, fr = car.wheels[FRONT_LEFT], car.wheels[FRONT_RIGHT]
     rl, rr = car.wheels[REAR_LEFT], car.wheels[REAR_RIGHT]
     car.past_kerb_m = _least_of(fl.past_kerb_m, fr.past_kerb_m, rl.past_kerb_m, rr.past_kerb_m)

@@ -37,7 +37,7 @@ def water_at(depths: np.ndarray, lap_share: float, across: float) -> float:
 
 
 @inline
-def wade(car: Car, depths: np.ndarray, lap_m: float, half_width_m: float) -> None:
+def feel_water(car: Car, depths: np.ndarray, lap_m: float, half_width_m: float) -> None:
     """Have a car's tyres feel the water where it is. Off the road, that is as deep as at the road's edge."""
     car.water = water_at(depths, car.lap.station_m / lap_m, car.lap.offset_m / half_width_m)
     feel_tyres(car)
@@ -57,7 +57,7 @@ class Water:
         self.restart(0.0)
 
     def restart(self, time_s: float) -> None:
-        """As if no car had driven before this time."""
+        """Refill the road, as if no car had driven before this time."""
         self._left[:] = 1
         self._last_places: tuple[np.ndarray, np.ndarray] | None = None
         self._fill(time_s)

@@ -11,8 +11,8 @@ from ai.brains.clear_road import clear_road
 from ai.brains.exam import examine
 from ai.brains.growing import Growing, Growth, GrowthSettings, new_growth
 from ai.brains.network import SHAPE
-from ai.brains.outing import Outing, Start, draw_start
-from ai.brains.outing_step import DECISION_S, Ending
+from ai.brains.outing import Outing, OutingStart, draw_start
+from ai.brains.outing_step import DECISION_S, OutingEnding
 from ai.brains.room import least_curvature, longest_arc
 from ai.library import shipped_stable
 from ai.parallel.threads import Threads
@@ -68,7 +68,7 @@ def test_any_weights_that_a_file_may_hold_give_controls_within_their_range(cours
 
 @given(st.floats(0, 340), st.floats(-8, 8))
 def test_the_range_finders_measure_what_single_rays_do(course, distance_m, offset_m):
-    world = Outing(course, np.zeros((1, *SHAPE)), [Start(distance_m, offset_m)], np.random.default_rng(0)).world
+    world = Outing(course, np.zeros((1, *SHAPE)), [OutingStart(distance_m, offset_m)], np.random.default_rng(0)).world
     car = world.cars[0]
     (reading,) = Sensors(course.track, world.cars, [0], traffic=False).read()
     angles = car.angle + np.radians(RANGE_ANGLES_DEG)
@@ -105,9 +105,9 @@ def test_the_whole_width_eases_a_bend_and_an_even_bend_can_be_followed_to_its_en
 
 def test_a_brain_that_never_steers_crashes_and_scores_below_one_that_laps(course):
     weights = np.array([np.zeros(SHAPE), shipped(course.model.id).weights])
-    outing = Outing(course, weights, [Start(0.0, speed_ms=12.0)] * 2, np.random.default_rng(0))
+    outing = Outing(course, weights, [OutingStart(0.0, speed_ms=12.0)] * 2, np.random.default_rng(0))
     outing.drive(20)
-    assert outing.conducts["ending"].tolist() == [Ending.LEFT_THE_ROAD, Ending.NONE]
+    assert outing.conducts["ending"].tolist() == [OutingEnding.LEFT_THE_ROAD, OutingEnding.NONE]
     assert outing.scores[0] < 0.3 < 0.8 < outing.scores[1]
 
 

@@ -45,7 +45,7 @@ def race(world, pilots, seconds):
 @pytest.mark.parametrize(("track", "car"), [("dirt", "muscle"), ("quarry", "sports")])
 def test_a_solo_lap_at_racing_speed_is_the_lap_that_was_bred(track, car):
     world, pilots = on_track(track, car, [(0, 0, 16)])
-    (bred,) = run_trials(Course(world.track, world.model, SWEPT), [champion(track, car)], [0], Stint(laps=6))
+    (bred,) = run_trials(Course(world.track, world.models[0], SWEPT), [champion(track, car)], [0], Stint(laps=6))
     race(world, pilots, 1.3 * bred.times[0])
     while world.cars[0].lap.completed < 2:
         race(world, pilots, 0.1)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ai.library import read_driver, shipped_stable
 from ai.parallel.workers import Workers
-from ai.runs.history import STALL_GENERATIONS, Generation, has_stalled
+from ai.runs.history import STALL_GENERATIONS, GenerationSummary, has_stalled
 from ai.runs.training import Training
 from ai.search.method import Settings
 from ai.trials.trial import ONE_LAP, Stint, run_trials
@@ -80,7 +80,7 @@ def test_reckless_has_the_better_best_lap_and_pays_for_it_in_dust():
 @given(st.integers(0, 99))
 def test_a_run_has_stalled_once_its_laps_only_wander(seed):
     noise = np.random.default_rng(seed).normal(0, 0.02, 2 * STALL_GENERATIONS)
-    level = [Generation(50 + each, None) for each in noise]
-    falling = [Generation(50 + each - 0.004 * n, None) for n, each in enumerate(noise)]
+    level = [GenerationSummary(50 + each, None) for each in noise]
+    falling = [GenerationSummary(50 + each - 0.004 * n, None) for n, each in enumerate(noise)]
     assert has_stalled(level, "balanced")
     assert not has_stalled(level[1:], "balanced") and not has_stalled(falling, "balanced")

@@ -6,13 +6,14 @@ from ai.library import Driver, course_fingerprint, shipped_stable, suited_cars, 
 from ai.parallel.workers import Workers
 from ai.rivals.archive import shipped_archive
 from ai.rivals.natures import NATURES
-from ai.runs.breeding import CHAMPION_VALID_SHARE, _with_reliable_champion
 from ai.runs.checkpoint import Checkpoint
 from ai.runs.judging import judge
+from ai.runs.ladders import CHAMPION_VALID_SHARE, _with_reliable_champion
 from ai.runs.training import Training
 from ai.search.classic import first_population
 from ai.search.method import METHODS, Settings
-from ai.search.tuned import Tuned, _stretches
+from ai.search.stretches import stretches_of
+from ai.search.tuned import Tuned
 from ai.trials.baseline import GRIP_SHARES, SEARCH_SEED, centre_line_genome, find_baseline
 from ai.trials.fitness import RACING_STYLES
 from ai.trials.trial import FRESH_THEN_WORN, GenomeTrials, Stint, run_trials
@@ -212,5 +213,5 @@ def test_a_child_that_misses_a_waypoint_is_marked_down_there_and_drives_on(small
 
 def test_a_waypoint_in_a_braking_zone_answers_for_the_corner_at_its_end():
     speeds_ms = np.concatenate([np.full(30, 60.0), np.sqrt(np.linspace(60**2, 20**2, 21)), np.full(49, 20.0)])
-    _, ends_m = _stretches(np.array([0.0, 310.0, 600.0]), speeds_ms, 4.0)
+    _, ends_m = stretches_of(np.array([0.0, 310.0, 600.0]), speeds_ms, 4.0)
     assert ends_m == pytest.approx([240, 580, 680], abs=SPLIT_M)

@@ -8,7 +8,7 @@ import pytest
 import shapely
 from msgspec import structs
 
-from ai.arena.population import GAMES, Brain, Population, random_population
+from ai.arena.population import GAMES, ArenaBrain, Population, random_population
 from assets.files import to_json
 from game.arena.lot import BASE_M, HALF_LENGTH_M, HALF_WIDTH_M
 from game.arena.lots import PLANS, lot_named
@@ -35,7 +35,7 @@ SNIPER = (0.0, 0.0, 0.0, 1.0, *[0.0] * 52, *[0.01] * 56)
 
 def duel(road, game, enemy, player, genes=None, lot="pit"):
     """One enemy and the player at rest, each as (x, y, angle), with the lights out and no shields."""
-    brain = Brain(genes=genes or (0.0,) * len(random_population(game, 1, 0).brains[0].genes))
+    brain = ArenaBrain(genes=genes or (0.0,) * len(random_population(game, 1, 0).brains[0].genes))
     match = Round(Population(game=game, brains=(brain,)), road, MatchTerms(1, lot=lot))
     match.run(3)
     for i, pose in enumerate((enemy, player)):
@@ -262,7 +262,7 @@ def test_a_frozen_match_differs_only_in_not_learning(road, game):
 
 
 def test_survival_alone_spreads_the_hunters_that_can_hit(road):
-    sniper, blind = Brain(genes=SNIPER), Brain(genes=(0.0,) * 56 + SNIPER[56:])
+    sniper, blind = ArenaBrain(genes=SNIPER), ArenaBrain(genes=(0.0,) * 56 + SNIPER[56:])
     start, snipers = Population(game="hunters", brains=(sniper, blind)), 0
     for seed in range(3):
         match = Match(start, road, MatchTerms(30, seed=seed, strategy="chaser"))

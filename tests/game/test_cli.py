@@ -12,7 +12,7 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from ai.runs.training import Training, Verdict
 from assets.files import to_json
 from assets.folders import ROOT
@@ -69,7 +69,7 @@ def test_one_slow_generation_does_not_cut_a_timed_run_short(evolap, on_oval, mon
     simulated_s = 100
 
     def take_a_generation(training):
-        history = [*training.checkpoint.history, Generation(20.0, 21.0)]
+        history = [*training.checkpoint.history, GenerationSummary(20.0, 21.0)]
         training.checkpoint = replace(training.checkpoint, history=history, simulated_s=len(history) * simulated_s)
         clock_s[0] += 5 if len(history) == slow_generation else 1
         return training.leader()

@@ -12,7 +12,7 @@ from pytest import approx
 from ai.library import Driver, course_fingerprint
 from ai.parallel.workers import Workers
 from ai.runs.judging import judge
-from ai.trials.line import POINT
+from ai.trials.line import LinePoint
 from assets.files import InputError
 from assets.progress import report
 from benchmarks.mouse import click, control, drag, on_map, slide
@@ -94,7 +94,7 @@ def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypat
     click(app, "The champion")
     assert editor.tool.items == stable.drivers[0].waypoints
     click(app, "Road")
-    save_lap(Course(track, road), Lap(21.5, np.array([(0,) * 8, (1,) * 8], POINT)))
+    save_lap(Course(track, road), Lap(21.5, np.array([(0,) * 8, (1,) * 8], LinePoint.dtype)))
     slide(app, "Width", 15)
     click(app, "Save")
     edited = load_track("my-track")

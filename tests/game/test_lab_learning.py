@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from ai.parallel.workers import Workers
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from ai.search.method import Settings
 from assets.folders import ROOT
 from game.drawing.film import run_frames
@@ -130,7 +130,10 @@ def test_a_milestone_is_announced_once_its_generation_has_been_played(game, lear
 
 def test_each_milestone_is_reached_once(small, road):
     far = 2 * small.length_m
-    history = [Generation(None, None, furthest_m=50), *(Generation(s, s, furthest_m=far) for s in (30, 19, 21, 17))]
+    history = [
+        GenerationSummary(None, None, furthest_m=50),
+        *(GenerationSummary(s, s, furthest_m=far) for s in (30, 19, 21, 17)),
+    ]
     state = RunState(Assignment(Course(small, road), Settings(from_random=True)), history=tuple(history), baseline_s=20)
     reached = {2: ["The first full lap"], 3: ["The baseline is beaten"]}
     assert milestones(state, None) == reached

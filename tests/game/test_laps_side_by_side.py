@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygame import FRect
 
-from ai.trials.line import POINT, Line
+from ai.trials.line import Line, LinePoint
 from game.drawing.laps import PackReplay, compare
 from game.widgets.chart import padded, ticks
 from game.widgets.textfield import TextField
@@ -17,7 +17,7 @@ speeds = st.floats(10, 60)
 
 
 def steady(speed_ms, until_m=LENGTH_M):
-    points = np.zeros(int(until_m / speed_ms * 20), POINT)
+    points = np.zeros(int(until_m / speed_ms * 20), LinePoint.dtype)
     points["time_s"] = 31 + np.arange(len(points)) / 20
     points["speed_ms"], points["distance_m"] = speed_ms, 0.4 + speed_ms * (points["time_s"] - 31)
     return Line(points, until_m == LENGTH_M)

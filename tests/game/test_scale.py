@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from PIL import Image, ImageSequence
 
 from ai.library import shipped_stable
-from ai.trials.line import POINT
+from ai.trials.line import LinePoint
 from ai.waypoints.genome import at_pace
 from assets.files import to_json, write_file
 from game.cli import tournament
@@ -144,7 +144,7 @@ def peak_bytes(work):
 
 def test_telemetry_comes_in_pieces_that_do_not_grow_with_the_race():
     def pieces(points):
-        return list(telemetry_csv([lap_trace("A", Lap(1.0, np.zeros(points, POINT), None))], 1000))
+        return list(telemetry_csv([lap_trace("A", Lap(1.0, np.zeros(points, LinePoint.dtype), None))], 1000))
 
     short, long = pieces(2000), pieces(9000)
     assert max(map(len, short)) == max(map(len, long)) and b"".join(long).count(b"\n") == 9001

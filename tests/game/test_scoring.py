@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pytest import approx
 
 from ai.library import shipped_stable
-from ai.trials.line import POINT
+from ai.trials.line import LinePoint
 from ai.trials.trial import PERFECT_LAP, run_trials
 from game.race.laps.champion import champion_lap, earned, medals
 from game.race.laps.coach import braking_zones, corner_losses
@@ -31,7 +31,7 @@ def test_medals_are_the_champions_a_middling_drivers_and_the_baselines_times(roa
 
 
 def test_stabs_of_the_brake_are_one_braking_zone_and_a_lift_is_none():
-    points = np.zeros(400, POINT)
+    points = np.zeros(400, LinePoint.dtype)
     points["time_s"] = np.arange(400) / 20
     points["speed_ms"] = np.interp(points["time_s"], [0, 2, 3, 3.4, 4.4, 10, 14, 20], [30, 30, 22, 22, 14, 30, 26, 30])
     for turned in (0, 60):  # then it starts before the line

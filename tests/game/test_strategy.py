@@ -31,7 +31,7 @@ from physics.specs import load_car
 from physics.state import Setup
 from tests.scenes import race_of
 from tracks.generator import generate
-from tracks.layout import Place
+from tracks.layout import PitPlace
 from tracks.track import Track, load_track
 
 
@@ -57,7 +57,7 @@ def test_a_pit_lane_has_room_wherever_it_is_asked_for_and_leaves_the_road_alone(
     usual = Track("made", generate(seed))
     if share is not None:
         x, y, _ = usual.pose_at(share * usual.length_m)
-        moved = Track("made", replace(usual.layout, pits=Place(x, y)))
+        moved = Track("made", replace(usual.layout, pits=PitPlace(x, y)))
         assert moved.fingerprint == usual.fingerprint
         usual = moved
     track, lane = usual.with_open_pits, usual.pit_lane
@@ -70,7 +70,7 @@ def test_a_pit_lane_has_room_wherever_it_is_asked_for_and_leaves_the_road_alone(
 def test_a_pit_lane_goes_to_the_side_and_the_straight_that_are_asked_for(clover):
     lane = clover.pit_lane
     x, y = lane.points(-lane.path_m)[round(lane.boxes.mean())]
-    assert Track("clover", replace(clover.layout, pits=Place(x, y))).pit_lane.side == -lane.side
+    assert Track("clover", replace(clover.layout, pits=PitPlace(x, y))).pit_lane.side == -lane.side
 
 
 def player_at_the_strip(track, road, out_m, speed_ms=20.0, place=2, **more):

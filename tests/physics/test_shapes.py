@@ -19,7 +19,7 @@ ARC_ERROR_M = 0.01
 
 def cores(world):
     """Each car's outline without its rounded rim."""
-    chassis, cars = world.model.spec.chassis, world.cars
+    chassis, cars = world.models[0].spec.chassis, world.cars
     half = (chassis.length_m / 2 - CORNER_RADIUS_M, chassis.width_m / 2 - CORNER_RADIUS_M)
     corners = chassis.middle_ahead_m + half[0] * np.array([1, -1, -1, 1]) + 1j * half[1] * np.array([1, 1, -1, -1])
     placed = (cars["x"] + 1j * cars["y"])[:, None] + np.exp(1j * cars["angle"])[:, None] * corners

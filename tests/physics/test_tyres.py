@@ -149,7 +149,9 @@ def sideways_g(surface, degrees):
         car.vx, car.vy, car.angle = vx, vy, 0.0
         put_body(world.arrays, 0)
         world.step()
-    return sum(wheel.limit_n * used_grip(wheel) for wheel in car.wheels) / (GRAVITY * world.model.spec.chassis.mass_kg)
+    return sum(wheel.limit_n * used_grip(wheel) for wheel in car.wheels) / (
+        GRAVITY * world.models[0].spec.chassis.mass_kg
+    )
 
 
 @pytest.mark.parametrize("surface", [Surface.DIRT, Surface.GRAVEL, Surface.SAND, Surface.SNOW])
@@ -182,7 +184,7 @@ def test_holding_the_brake_reverses_steadily_and_the_throttle_comes_back(name):
     for _ in range(480):
         drive(world, DT, brake=1, steer=0.1)
         yaw.append(car.yaw_rate)
-    lock, wheelbase = world.model.packed[0].lock_rad, world.model.spec.chassis.wheelbase_m
+    lock, wheelbase = world.models[0].packed[0].lock_rad, world.models[0].spec.chassis.wheelbase_m
     assert -9.1 < car.forward_ms < -8
     assert np.array(yaw[240:]) == approx(car.forward_ms * math.tan(0.1 * lock) / wheelbase, rel=0.06)
     drive(world, 3, throttle=1)

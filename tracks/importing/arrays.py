@@ -1,4 +1,4 @@
-"""Plain arrays of coordinates, in NumPy's format or in JSON, where the keys that lead to an array head it."""
+"""Plain arrays of coordinates, in NumPy's format or in JSON. In JSON, an array's keys serve as its heading."""
 
 import io
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def numpy_as_csv(raw: bytes) -> str:
 def read_arrays(document: Any, needs_widths: bool) -> Survey:
     """Without `needs_widths`, the arrays that give widths may hold anything."""
     arrays = list(_arrays(document, []))
-    # The last two keys tell an edge, as in left.x; the last alone tells a line under any name, as in lap.x.
+    # The last two keys identify an edge, as in left.x. The last key alone identifies a centre line, as in lap.x.
     roles = find_roles([" ".join(keys[-2:]) for keys, _ in arrays]) or find_roles([keys[-1] for keys, _ in arrays])
     if not roles:
         raise InputError(

@@ -1,4 +1,4 @@
-"""What the values of a table's coordinates say that its headings do not: whether they are degrees, and which is up."""
+"""Judging from a table's values whether its coordinates are degrees, and which axis points up."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from tracks.importing.survey import DEGREES_ACROSS, Survey, X, Y, at_null_island
 
 _STEEPEST_SLOPE = 0.35
 _SMALLEST_KM = 0.1
-"""Coordinates round the origin that span more than this are a small circuit in kilometres, and not one at sea."""
+"""Coordinates round the origin that span more than this are a small circuit in kilometres, and not degrees."""
 
 
 def span(values: np.ndarray) -> float:
@@ -17,7 +17,9 @@ def span(values: np.ndarray) -> float:
     return float(np.subtract(*np.percentile(given, [95, 5]))) if len(given) else 0.0
 
 
-def placed(rows: np.ndarray, in_degrees: bool, is_headed: bool, notes: list[str]) -> tuple[Survey, np.ndarray]:
+def survey_in_metres(
+    rows: np.ndarray, in_degrees: bool, is_headed: bool, notes: list[str]
+) -> tuple[Survey, np.ndarray]:
     """A survey in metres of the rows that have a position, and which rows those are."""
     kept = ~np.isnan(path_of(rows))
     with_a_fix = kept & ~at_null_island(rows)

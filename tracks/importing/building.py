@@ -14,8 +14,8 @@ from tracks import shaping
 from tracks.importing import recording, relief, scales
 from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, SizeError, Survey, WidthError, X, Y, path_of
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M, Point
-from tracks.rings import Meeting, headings, low_pass, meetings, perimeter, plane, respace, runs, steps, turns
-from tracks.shaping import Road, blur
+from tracks.rings import Meeting, blur, headings, low_pass, meetings, perimeter, plane, respace, runs, steps, turns
+from tracks.shaping import Road
 
 DEFAULT_WIDTH_M = 12.0
 NARROWEST_M = 6.0
@@ -28,7 +28,7 @@ _FURTHEST_FROM_ORIGIN_M = 50_000
 _MOST_LENGTH_CHANGE = 0.1
 _NOTED_LENGTH_CHANGE = 0.02
 _MOST_UNSETTLED_MOVE_M = 30
-_LEAST_ENLARGING = 1.5  # that is worth trying where corners do not fit
+_LEAST_ENLARGING = 1.5  # the smallest enlargement that is worth trying when corners do not fit
 _LISTED_PLACES = 8
 _START_REACH_M = 30  # a start that is marked further from the road belongs to another circuit
 
@@ -38,7 +38,7 @@ class _TooWideError(SizeError, WidthError):
 
 
 def build_points(survey: Survey, width_m: float | None, scale: float | None, reverse: bool) -> list[Point]:
-    """Without a `scale`, the likeliest is taken. Any other that a note or a refusal advises has been tried."""
+    """Without a `scale`, the likeliest is used. A note or a refusal only advises a scale that has been tried."""
     rows = recording.without_repeats(_with_relief(survey), survey.notes)
     cleaned = replace(survey, rows=recording.without_strays(rows, survey.notes))
     return scales.built_to_scale(partial(_points, cleaned, width_m, reverse), cleaned, scale)
@@ -105,7 +105,7 @@ def _check_length(length_m: float) -> None:
 
 
 def _curve(ring: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A dense curve through the points, and for each of its own the fractional index of the point that it is at.
+    """A dense curve through a ring's points, and for each point of the curve its fractional index in the ring.
 
     A spline through unevenly spaced points swings far off a long straight. Here the turn at each point goes mostly
     to its shorter side, and no side bulges by more than a little.
@@ -200,7 +200,7 @@ def _narrow_in_corners(road: Road) -> None:
     """A very wide road gives up some width in a tight corner before the corner gives up its shape."""
     radius = 1 / (np.abs(blur(turns(road.ring), 2)) + 1e-9)
     excess = (road.half_width - np.maximum(radius, shaping.LEAST_RADIUS_M)).clip(0)
-    road.half_width = road.half_width + shaping.under(-excess)
+    road.half_width = road.half_width + shaping.smooth_floor(-excess)
 
 
 def _does_not_fit(width_m: float) -> InputError:

@@ -10,7 +10,7 @@ from scipy.spatial import cKDTree
 from assets.files import InputError
 from assets.wording import counted
 from tracks.importing import edges
-from tracks.importing.axes import is_y_up, placed, span
+from tracks.importing.axes import is_y_up, span, survey_in_metres
 from tracks.importing.headings import SIDES, TableColumn, has_edges, has_positions
 from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, Survey, WidthError, X, Y, blank_rows, path_of
 from tracks.rings import turns
@@ -48,7 +48,7 @@ def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
     if is_edges:
         return _from_edges(table, notes)
     rows, in_degrees = _positions(table, "", notes)
-    survey, kept = placed(rows, in_degrees, table.is_headed, notes)
+    survey, kept = survey_in_metres(rows, in_degrees, table.is_headed, notes)
     if not kept.all():
         notes.append(f"Skipped {counted(int((~kept).sum()), 'row')} without a position.")
     if sides := _labelled_sides(table, kept):
@@ -67,14 +67,14 @@ def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
 def _from_edges(table: Table, notes: list[str]) -> Survey:
     left, in_degrees = _positions(table, "left ", notes)
     right, _ = _positions(table, "right ", notes)
-    survey, kept = placed(np.vstack([left, right]), in_degrees, table.is_headed, notes)
+    survey, kept = survey_in_metres(np.vstack([left, right]), in_degrees, table.is_headed, notes)
     on_left = kept[: len(left)]
     left, right = np.split(survey.rows, [on_left.sum()])
     survey.rows = edges.between_edges(left, right, notes)
     # The road's own heights and banking may stand beside the edges, in the row of the nearest point of the left one.
     row = _nearest_rows(survey, left, on_left)
     if heights := _one_column(table, ("z", "height"), "heights", notes):
-        if np.isnan(survey.rows[:, HEIGHT]).all() and _ends_with(heights, on_left):
+        if np.isnan(survey.rows[:, HEIGHT]).all() and _is_as_long_as_edge(heights, on_left):
             survey.rows[:, HEIGHT] = heights.values[row]
         else:
             notes.append(f"Dropped the heights in {heights.heading[:40]!r}, which are not those of its edges.")
@@ -90,14 +90,14 @@ def _nearest_rows(survey: Survey, kept_rows: np.ndarray, kept: np.ndarray) -> np
 def _add_banking(survey: Survey, table: Table, row: np.ndarray, is_edge: np.ndarray | None = None) -> None:
     """Give each point of a survey the banking in its `row`, unless the heights of its edges gave it one."""
     if banking := _one_column(table, ("banking",), "banking", survey.notes):
-        if np.isnan(survey.rows[:, BANKING]).all() and (is_edge is None or _ends_with(banking, is_edge)):
+        if np.isnan(survey.rows[:, BANKING]).all() and (is_edge is None or _is_as_long_as_edge(banking, is_edge)):
             survey.rows[:, BANKING] = _banking_deg(banking.values[row], banking.unit, survey)
         else:
             survey.notes.append(f"Dropped the banking in {banking.heading[:40]!r}, which is not that of its edges.")
 
 
-def _ends_with(column: TableColumn, is_edge: np.ndarray) -> bool:
-    """Whether a column is as long as an edge. One that is not has points of its own."""
+def _is_as_long_as_edge(column: TableColumn, is_edge: np.ndarray) -> bool:
+    """A column of another length has points of its own, so its rows do not match the edge's."""
     return bool(np.flatnonzero(~np.isnan(column.values))[-1] == np.flatnonzero(is_edge)[-1])
 
 

@@ -66,7 +66,7 @@ def read_drawing(root: Element, pick: str | None, scale: float | None) -> Survey
 
 
 def _gaps(line: _DrawnLine, other: _DrawnLine) -> np.ndarray:
-    """From points of one line to the other, as shares of the first line's length."""
+    """The distances from points of one line to the other, as shares of the first line's length."""
     return edges.distances_between(line.path, other.path) / line.length
 
 
@@ -119,7 +119,7 @@ def _simplified(root: Element) -> str:
     styles = list(root.iter("style"))
     for parent in list(root.iter()):
         parent[:] = [child for child in parent if child.tag in _READ_TAGS - {"style"}]
-    root[:0] = styles  # those among the definitions too
+    root[:0] = styles  # this keeps the styles that were inside <defs>
     elements = list(root.iter())
     if len(elements) > _MOST_SHAPES:
         raise InputError(f"the drawing has more than {_MOST_SHAPES:,} shapes: save the circuit's line by itself")

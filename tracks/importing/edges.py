@@ -12,7 +12,7 @@ from tracks.rings import headings, leftward, perimeter, plane, respace
 _MOST_SLANT = 1.25
 """Points face each other if they are at most this many times as far apart as the edges are."""
 _LEAST_USED = 0.8  # share of the points that the road must pass between
-_LONGEST_RUNG = 8  # times the usual one; a longer one leaps a part of the road that is missing
+_LONGEST_RUNG = 8  # times the usual line across the road; a longer one means that some road is missing
 _MOST_POINTS = 20_000  # on an edge that is filled in
 _LEAST_BANKING_DEG = 0.5
 
@@ -41,7 +41,7 @@ def between_cones(left: np.ndarray, right: np.ndarray, notes: list[str]) -> np.n
 
 
 def distances_between(path: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """From about 200 points of one path to another."""
+    """The distances from about 200 points of one path to another path."""
     return shapely.distance(shapely.points(plane(_sampled(path))), shapely.LineString(plane(other)))
 
 

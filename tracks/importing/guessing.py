@@ -48,12 +48,12 @@ def _measured(cells: list[list[str]]) -> dict[int, np.ndarray]:
     """The columns of numbers, after any at the start that only count or never change."""
     every = (np.array(numbers(column), float) for column in cells)
     found = {column: values for column, values in enumerate(every) if np.isnan(values).mean() < 0.5}
-    while len(found) > 2 and _counts_or_stays(found[min(found)]):
+    while len(found) > 2 and _is_counter_or_constant(found[min(found)]):
         del found[min(found)]
     return found
 
 
-def _counts_or_stays(values: np.ndarray) -> bool:
+def _is_counter_or_constant(values: np.ndarray) -> bool:
     values = values[~np.isnan(values)]
     return bool(np.ptp(values) == 0 or (len(values) > 4 and (np.diff(values) > 0).all()))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from assets.files import InputError
 from tracks.importing.cells import numbers
+from tracks.importing.survey import FOOT_M
 
 _PLACE = "(world|car|gps)?(pos|position|location|center|centre|ref|coord|coordinate)?"
 _AXES = {
@@ -43,11 +44,11 @@ _AMONG_OTHER_WORDS = {
     "latitude": ".*latitude.*",
     "height": ".*(altitude|elevation).*",
 }
-"""For headings such as m_worldPositionX or Baro Altitude, which give way to plainer ones."""
+"""Patterns for headings such as m_worldPositionX or Baro Altitude. A plainer heading takes precedence."""
 _ABOUT_A_VALUE = re.compile("acc|err|std|sigma|rate|speed|gain|diff|delta|angle")  # as in Altitude accuracy
 _UNITS = {  # metres in a length, or degrees in an angle
     **dict.fromkeys(["m", "meter", "meters", "metre", "metres", "deg", "degree", "degrees"], 1.0),
-    **dict.fromkeys(["ft", "feet"], 0.3048),
+    **dict.fromkeys(["ft", "feet"], FOOT_M),
     **dict.fromkeys(["rad", "radians"], math.degrees(1)),
     "percent": math.degrees(0.01),  # of a slope that is not steep
     "km": 1000.0,
@@ -133,7 +134,7 @@ def _name_and_unit(text: str) -> tuple[str, float | None]:
 
 
 def _plainest_first(role: str, columns: list[TableColumn]) -> list[TableColumn]:
-    """One quantity in different units is no conflict. A column in metres or degrees comes first."""
+    """Two columns may share a role if their units differ. A column in metres or degrees comes first."""
     if role in ("x", "y"):  # the plain heading is the line's, beside others such as car_x
         columns = [column for column in columns if _name_and_unit(column.heading)[0] == role] or columns
     units = [column.unit or 1.0 for column in columns]

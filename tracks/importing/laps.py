@@ -20,7 +20,7 @@ STEP_M = 2.0
 _SEARCHED_M = 1_000_000  # of a longer recording, only the start is looked at
 _SHORTEST_LAP_M = 50.0  # below the shortest circuit, so that several laps of a model are not taken for one
 _PLACES = 400
-_RETURNS = 8  # that are looked for from each place
+_RETURNS = 8  # how many later passes are looked for from each place
 _SAME_WAY = 0.7  # cosine of the angle between two headings
 _SAME_LINE_M = 8.0
 """A return counts for less as it passes further aside than this, since it may be on the next straight."""
@@ -68,7 +68,7 @@ class Recording:
         return self.line[slice(*np.searchsorted(self.stations, [start_m, end_m]))]
 
     def laps_from(self, places: np.ndarray) -> list[RecordedLap]:
-        """From each of these points of the line to the next few times that it passes there, heading the same way."""
+        """The laps from each of these points to the next few times that the line passes it, heading the same way."""
         tree = cKDTree(plane(self.line), balanced_tree=False)
         nearby = tree.query_ball_point(plane(self.line[places]), SAME_ROAD_M, return_sorted=True)
         return [

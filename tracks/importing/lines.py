@@ -10,7 +10,7 @@ import numpy as np
 
 from assets.files import InputError
 from tracks.importing import cells, survey
-from tracks.importing.survey import HEIGHT, LEFT, RIGHT, X, Y
+from tracks.importing.survey import FOOT_M, HEIGHT, LEFT, RIGHT, X, Y
 from tracks.layout import MAX_NAME, MAX_WIDTH_M, one_line
 from tracks.rings import distances_along
 
@@ -30,7 +30,6 @@ _SURFACE_FOR_TAG = {
 }
 _MEASURE_KEYS = ("width", "ele", "surface", "incline", "banking", "camber")
 _LENGTH = re.compile(r"(-?\d{1,5}(?:[.,]\d+)?) ?(m|ft|'|)")
-_FOOT_M = 0.3048
 
 
 class MapLine(NamedTuple):
@@ -79,7 +78,7 @@ class Way:
 
 
 def ways_of(lines: list[MapLine]) -> list[Way]:
-    """Those lines that have at least two positions."""
+    """A way for each line that has at least two positions."""
     lines = [line for line in lines if len(line.positions) >= 2]
     survey.check_count(sum(len(ring) for line in lines for ring in [line.positions, *(line.holes or [])]))
     read = [(line, rows) for line in lines if len(rows := _rows(line.positions)) >= 2]
@@ -107,7 +106,7 @@ def tagged_metres(value: object) -> float | None:
     length = _LENGTH.fullmatch(str(value).strip())
     if not length:
         return None
-    return float(length[1].replace(",", ".")) * (1 if length[2] in ("", "m") else _FOOT_M)
+    return float(length[1].replace(",", ".")) * (1 if length[2] in ("", "m") else FOOT_M)
 
 
 def _name(line: MapLine) -> str:
@@ -122,7 +121,7 @@ def _direction(line: MapLine, directed_circuits: set[str]) -> int:
 
 
 def _rows(positions: list[Any]) -> np.ndarray:
-    """In degrees, less the positions that were recorded without a fix."""
+    """Rows in degrees, less the positions that were recorded without a fix."""
     rows = survey.blank_rows(len(positions))
     has_fix = np.ones(len(positions), bool)
     for i, position in enumerate(positions):

@@ -20,12 +20,12 @@ from tracks.rings import distances_along, plane, turns
 _CLOSING_SHARE = 0.03  # of a line's length, which may be missing at its end
 _ALONGSIDE_M, _ALIKE_LENGTH = 50.0, 0.05
 """Loops that stay this close, and differ by this share of their length, are one circuit with and without a detour."""
-_EDGES_APART_M = (2.0, 30.0)  # for two closed lines to be the edges of one road
+_EDGES_APART_M = (2.0, 30.0)  # two closed lines this far apart may be the edges of one road
 _MOST_OF_THE_ROAD = 0.6  # share of the length of all ways
 _FEWEST_RECORDED_LAPS = 1.5
 _FEWEST_RECORDED_LINES = 10  # fewer may follow one another by chance
 _MOST_OFFERED = 60
-_MOST_JOINED = 24  # loops of several ways that are offered; the longest
+_MOST_JOINED = 24  # only this many loops of several ways are offered, the longest first
 _LISTED = 6
 
 
@@ -57,7 +57,7 @@ def _chosen(ways: list[Way], pick: str, notes: list[str]) -> list[MapRoute]:
         names = list(dict.fromkeys(f"{way.number} {way.name[:40]}".strip() for way in ways))
         raise InputError(f"no line in it is called {pick!r}: choose from {_listed(names)}")
     if len(named) == 1 and (pick or named[0].kind not in (WayKind.SITE, WayKind.THING)):
-        return [_as_it_is(named[0])]
+        return [_route_of_one_way(named[0])]
     return _likeliest_first(_candidates(named, pick), named, notes)
 
 
@@ -75,7 +75,7 @@ def _are_one_recording(ways: list[Way]) -> bool:
 
 
 def _by_name(ways: list[Way], name: str) -> list[Way]:
-    """All of the ways, if the name is empty."""
+    """The ways with this name, or else those whose names contain it. An empty name matches every way."""
     exact = [way for way in ways if name and way.name.casefold() == name.casefold()]
     return exact or [way for way in ways if name.casefold() in way.name.casefold()]
 
@@ -83,7 +83,7 @@ def _by_name(ways: list[Way], name: str) -> list[Way]:
 def _by_number(ways: list[Way], pick: str) -> MapRoute | None:
     for way in ways:
         if str(way.number) == pick:
-            return _as_it_is(way)
+            return _route_of_one_way(way)
     name, _, number = pick.rpartition("#")
     among = _by_name(ways, name)
     if not number.isdecimal() or len(among) < 2:
@@ -162,7 +162,7 @@ def _is_misjoined(loop: MapRoute, others: list[MapRoute]) -> bool:
     )
 
 
-def _as_it_is(way: Way) -> MapRoute:
+def _route_of_one_way(way: Way) -> MapRoute:
     return MapRoute([way], way.rows[:: way.direction or 1], way.path, way.name, pick=str(way.number), hole=way.hole)
 
 
@@ -170,7 +170,7 @@ def _whole_loop(way: Way) -> MapRoute | None:
     """The way, if it holds a lap or comes back to its start."""
     if len(way.path) < 4 or not way.length_m:
         return None
-    loop = _as_it_is(way)
+    loop = _route_of_one_way(way)
     if way.length_m > MIN_LENGTH_M and not shapely.LineString(plane(way.path)).is_simple:
         path = path_of(from_degrees(way.rows))
         if lap := find_lap(path):

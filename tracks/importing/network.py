@@ -53,7 +53,7 @@ class MapRoute:
     ways: list[Way]
     rows: np.ndarray  # in degrees, in driving order; may be more than one lap
     ring: np.ndarray  # one lap, in the ways' metres
-    name: str  # one that most of it has, if any
+    name: str  # the name that most of its length has, if any
     pick: str = ""  # a whole way keeps its own number; routes of several ways are numbered after the last way
     hole: np.ndarray | None = None  # the rows of the inner edge, if `rows` are the outer
     pieces: frozenset[int] = frozenset()  # of the network, if there is one
@@ -143,7 +143,7 @@ class Network:
         return [other for other in near if self._could_join(end, other)]
 
     def _turn_rad(self, end: int, other: int) -> float:
-        """From leaving by one end to entering by another."""
+        """The angle that a car turns through, between leaving by one end and entering by another."""
         return abs(float(np.angle(-self._inward[other] * self._inward[end].conj())))
 
     def _leads_to(self, end: int) -> list[int]:
@@ -191,7 +191,7 @@ class Network:
         return other in self._across.get(end, [])[1:] and end in self._across[other][1:]
 
     def _gap_cost_m(self, end: int, other: int) -> float:
-        """Least for an end that is near, and that a straight or a single bend would reach."""
+        """The cost of crossing a gap. It is least for a near end that a straight or a single bend would reach."""
         gap = self._places[other] - self._places[end]
         turn_rad = self._turn_rad(end, other)
         by_the_gap_rad = np.abs(turns(np.cumsum([0, -self._inward[end], gap, self._inward[other]]))[1:-1]).sum()
@@ -277,7 +277,7 @@ def _common_name(pieces: list[_Piece]) -> str:
 
 
 def _without_islands(ways: list[Way]) -> list[Way]:
-    """Less the small closed lines at which no other ends, such as buildings without tags."""
+    """The ways, less small closed ones that no other way joins, such as buildings without tags."""
     ends = Counter(complex(end) for way in ways for end in way.path[[0, -1]])
 
     def is_island(way: Way) -> bool:

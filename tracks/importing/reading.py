@@ -11,7 +11,7 @@ from typing import NamedTuple
 from charset_normalizer.utils import any_specified_encoding
 from msgspec.structs import replace
 
-from assets.files import MAX_FILE_BYTES, InputError, read_json
+from assets.files import MAX_FILE_BYTES, InputError, read_bytes, read_json, within_limit
 from assets.text import WESTERN, decode_text
 from tracks import edits
 from tracks.importing import formats
@@ -76,16 +76,16 @@ def holds_circuit(path: Path) -> bool:
     if path.suffix.lower() != ".json":
         return path.suffix.lower() in SUFFIXES + formats.SUFFIXES
     try:
-        text = _as_text(_read_bytes(path))
+        text = _as_text(read_bytes(path), path)
     except InputError:
         return False
     return bool(_CIRCUIT_FIELD.search(text) or _MAP_FIELD.search(text))
 
 
 def _read(path: Path, options: Options) -> Circuit:
-    raw = _read_bytes(path)
+    raw = read_bytes(path)
     try:
-        text = _as_text(raw)
+        text = _as_text(raw, path)
     except InputError:
         formats.check_format(raw)
         raise
@@ -100,25 +100,11 @@ def _read(path: Path, options: Options) -> Circuit:
         raise
 
 
-def _read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return _within_limit(file.read(MAX_FILE_BYTES + 1))
-    except OSError as error:
-        raise InputError(str(error.strerror)) from error
-
-
-def _within_limit(raw: bytes) -> bytes:
-    if len(raw) > MAX_FILE_BYTES:
-        raise InputError(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-    return raw
-
-
-def _as_text(raw: bytes) -> str:
+def _as_text(raw: bytes, path: Path) -> str:
     if raw.startswith(NUMPY_MAGIC):
         return numpy_as_csv(raw)
     if raw.startswith(b"PK\x03\x04"):
-        raw = _root_document(raw)
+        raw = within_limit(_root_document(raw), path)
     try:
         text = decode_text(raw, _code_pages(raw)).lstrip("\ufeff").rstrip("\0")
     except ValueError as error:
@@ -129,7 +115,7 @@ def _as_text(raw: bytes) -> str:
 
 
 def _code_pages(raw: bytes) -> tuple[str, ...]:
-    """The one that an XML file declares, or else the usual ones."""
+    """The code page that an XML file declares, or else the usual code pages."""
     declaration = re.match(rb"\s*<\?xml[^>]*>", raw)
     declared = any_specified_encoding(declaration[0]) if declaration else None
     return WESTERN if declared is None or declared.startswith(("utf", "ascii")) else (declared,)
@@ -143,7 +129,7 @@ def _root_document(raw: bytes) -> bytes:
             if not names:
                 raise InputError("it is a workbook or an archive: save the circuit as CSV, or unpack it")
             with archive.open(min(names, key=lambda name: (name.count("/"), name.lower() != "doc.kml"))) as file:
-                return _within_limit(file.read(MAX_FILE_BYTES + 1))
+                return file.read(MAX_FILE_BYTES + 1)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
         raise InputError(f"it is a damaged or locked archive ({error})") from error
 

@@ -18,11 +18,11 @@ from tracks.rings import distances_along, low_pass, perimeter, plane, steps, tur
 _SAME_POINT_M = 1e-4
 _FEWEST_FOR_STRAYS = 20  # points; in a line with fewer, a long hop is just a long side
 _FEWEST_FOR_NOISE = 60
-_FEWEST_FOR_PADDING = 10_000  # to a length whose Fourier transform is several times as quick
+_FEWEST_FOR_PADDING = 10_000  # points; a longer path is padded to a length that has a quick Fourier transform
 _FAR_AWAY_M = 5000
 _LEAST_NOTED_NOISE_M = 0.05
 _FOLLOWED = 0.44
-"""Divided by its reach, the share of the variance of white noise that is missing from what `low_pass` takes out."""
+"""`low_pass` takes out a share of white noise's variance that is 1 less this number divided by its reach."""
 _LEAP_HOPS = 8
 """A hop this many times as long as those around it is a pause in the recording."""
 _STOP_TRAVEL_M, _STOP_ACROSS_M = 80, 16

@@ -7,8 +7,8 @@ from scipy.spatial import cKDTree
 
 from tracks import shaping
 from tracks.layout import Point
-from tracks.rings import distances_along, headings, perimeter, plane, respace, steps
-from tracks.shaping import Road, blur
+from tracks.rings import blur, distances_along, headings, perimeter, plane, respace, steps
+from tracks.shaping import Road
 
 STEEPEST = 0.12
 MOST_BANKING_DEG = 20

@@ -1,4 +1,4 @@
-"""The metres in one of a file's units: which number to take, and which other to advise."""
+"""Choosing a file's scale, which is the metres in one of its units, and advising another scale if that one fails."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,15 +8,15 @@ import numpy as np
 from assets.files import InputError
 from tracks.centreline import sample_centreline
 from tracks.importing.axes import span
-from tracks.importing.survey import LEFT, RIGHT, SizeError, Survey, X, Y, path_of
+from tracks.importing.survey import FOOT_M, LEFT, RIGHT, SizeError, Survey, X, Y, path_of
 from tracks.layout import MIN_LENGTH_M, Point
 from tracks.rings import perimeter, steps, turns
 
 MODEL_SCALE = 10
-SCALES = (0.001, 0.01, 0.1, 0.25, 0.3048, 0.5, 1, 2, 5, MODEL_SCALE, 12, 20, 1000)
-"""Those that may be advised, and that the game offers."""
+SCALES = (0.001, 0.01, 0.1, 0.25, FOOT_M, 0.5, 1, 2, 5, MODEL_SCALE, 12, 20, 1000)
+"""The scales that a refusal may advise, and that the game offers."""
 
-_UNITS = {0.001: "millimetres", 0.01: "centimetres", 0.3048: "feet", 1: "metres", 1000: "kilometres"}
+_UNITS = {0.001: "millimetres", 0.01: "centimetres", FOOT_M: "feet", 1: "metres", 1000: "kilometres"}
 _USUAL_ACROSS_M = 700
 _LEAST_ACROSS_M, _MOST_ACROSS_M = 100, 5000  # of a circuit for which a unit is believable
 _MOST_TRIED = 3
@@ -54,7 +54,7 @@ def built_to_scale(build: Build, survey: Survey, given: float | None) -> list[Po
 
 
 def _tried_length_m(build: Build, scale: float) -> float | None:
-    """None if there is no circuit at this scale."""
+    """The circuit's length at a scale, or None if it cannot be built at that scale."""
     with suppress(InputError):
         return sample_centreline(build(scale, []))[1]
     return None
@@ -70,7 +70,7 @@ def _advise(refusal: SizeError, build: Build, survey: Survey, scale: float) -> N
 
 
 def _likely_scales(survey: Survey, scale: float, factor: float) -> list[float]:
-    """Those that change the size by at least a factor: believable units first, and then the least change."""
+    """The scales that change the size by at least a factor: believable units first, and then the least change."""
     across = max(span(survey.rows[:, X]), span(survey.rows[:, Y]))
     enough = [other for other in SCALES if np.log(other / scale) / np.log(factor) >= 1]
     units = [

@@ -14,6 +14,7 @@ X, Y, RIGHT, LEFT, HEIGHT, BANKING = range(6)
 
 DEGREES_ACROSS = 0.5
 """No circuit in metres is this small, and none in degrees is larger."""
+FOOT_M = 0.3048
 _EQUATOR_M = 6_378_137.0  # WGS 84
 _ECCENTRICITY_SQUARED = 0.00669438
 

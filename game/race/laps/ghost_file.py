@@ -17,7 +17,7 @@ from game.race.laps.records import PointRow
 from game.storage.drivers import tidy_name
 from game.storage.identity import NAMELESS, Identity
 from game.storage.store import Kind
-from physics import specs
+from physics import car_file
 from physics.course import Course
 from tracks import layout
 from tracks.slopes import check_slopes
@@ -48,7 +48,7 @@ class GhostFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     track_id: Id
     car_id: Id
     track: layout.Layout
-    car: specs.Spec
+    car: car_file.Spec
     lap: Annotated[list[PointRow], Meta(min_length=FEWEST_POINTS, max_length=MOST_POINTS)]
 
     @property
@@ -58,7 +58,7 @@ class GhostFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return UNNAMED if name in ("", NAMELESS) else name
 
     @property
-    def spec(self) -> specs.Spec:
+    def spec(self) -> car_file.Spec:
         """The car, with texts that are fit to be shown."""
         return structs.replace(self.car, name=tidy_name(self.car.name) or "Car", about=layout.one_line(self.car.about))
 
@@ -97,7 +97,7 @@ def ghost_bytes(course: Course, lap: Lap, driver: Identity, physics: int) -> byt
 def checked_lap(ghost: GhostFile, source: Path | str) -> Lap:
     """The ghost's lap, if its track can be driven and the lap goes round that track. Errors name the `source`."""
     refuse_newer(f"{source}: its track", ghost.track.format, layout.FORMAT)
-    refuse_newer(f"{source}: its car", ghost.car.format, specs.FORMAT)
+    refuse_newer(f"{source}: its car", ghost.car.format, car_file.FORMAT)
     lap = Lap(ghost.time_s, points_from(np.array(ghost.lap)))
     try:
         check_slopes(ghost.track)

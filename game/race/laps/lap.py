@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ai.trials.line import POINT
+from ai.trials.line import LinePoint
 
 LAP_FIELDS = ("time_s", "x", "y", "angle", "speed_ms", "distance_m", "offset_m")
 SECTORS = 3
 
 
 def points_from(table: np.ndarray) -> np.ndarray:
-    """`POINT`s, from a table that has a column for each of `LAP_FIELDS`."""
-    points = np.zeros(len(table), POINT)
+    """`LinePoint`s, from a table that has a column for each of `LAP_FIELDS`."""
+    points = np.zeros(len(table), LinePoint.dtype)
     for name, values in zip(LAP_FIELDS, table.T, strict=True):
         points[name] = values
     return points
@@ -39,7 +39,7 @@ class Lap:
     """The methods that take a distance accept a number or an array, and answer in kind."""
 
     time_s: float
-    points: np.ndarray  # POINT; time counts from the start of the lap, and distance from the line
+    points: np.ndarray  # `LinePoint`s; time counts from the start of the lap, and distance from the line
     channels: np.ndarray | None = None  # [point, channel] of the recording's `CHANNELS`, where they are known
 
     @cached_property

@@ -129,7 +129,7 @@ def latest_best(course: Course) -> Lap | None:
 
 
 def best_lap(course: Course) -> np.ndarray | None:
-    """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line."""
+    """The player's best valid lap in any mode, as 20 `LinePoint`s a second, with `distance_m` from the start line."""
     lap = latest_best(course)
     return lap.points if lap else None
 

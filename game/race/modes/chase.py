@@ -54,7 +54,7 @@ class Chase:
         self._turn_steps = STEPS_PER_SECOND * max(LEAST_TURN_S, round(TURN_S_PER_KM * race.track.length_m / 1000))
         self._turns = 0
         self.own_lap: np.ndarray | None = None
-        """The player's best lap of this race, as `POINT`s."""
+        """The player's best lap of this race, as `LinePoint`s."""
         self.gains: list[Gain] = []
         self.turn: Turn | None = None
 

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from ai.racecraft.pilots import Intent
 from ai.rivals.natures import EVEN, Nature
-from ai.trials.line import POINT, Line
+from ai.trials.line import Line, LinePoint
 from ai.waypoints.genome import Genome
 from game.race.laps.lap import LAP_FIELDS, Lap
 from game.race.plan import Light, LiveryNumber
@@ -104,8 +104,8 @@ def car_field(cars: np.ndarray, name: str) -> np.ndarray:
 
 
 def as_points(poses: np.ndarray, first_s: float, frame_s: float = FRAME_S) -> np.ndarray:
-    """One car's poses as `POINT`s."""
-    points = np.zeros(len(poses), POINT)
+    """One car's poses as `LinePoint`s."""
+    points = np.zeros(len(poses), LinePoint.dtype)
     points["time_s"] = first_s + frame_s * np.arange(len(poses))
     for name in LAP_FIELDS[1:]:
         points[name] = poses[name if name in COPIED else f"lap.{name}"]
@@ -113,7 +113,7 @@ def as_points(poses: np.ndarray, first_s: float, frame_s: float = FRAME_S) -> np
 
 
 def trail_in(poses: np.ndarray, first_s: float, frame_s: float) -> np.ndarray:
-    """The last `TRAIL_S` of one car's poses, as `POINT`s. Standing on the grid leaves no trail."""
+    """The last `TRAIL_S` of one car's poses, as `LinePoint`s. Standing on the grid leaves no trail."""
     green_light = round(-first_s / frame_s)
     first = min(max(len(poses) - round(TRAIL_S / frame_s), green_light, 0), len(poses) - 1)
     return as_points(poses[first:], first_s + first * frame_s, frame_s)

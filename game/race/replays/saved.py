@@ -16,7 +16,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.lib.recfunctions import require_fields
 
-from ai.trials.line import POINT, Line
+from ai.trials.line import Line, LinePoint
 from ai.waypoints.genome import Genome
 from assets.files import InputError, parse_json, when_free
 from game.race.plan import ENDLESS, Light
@@ -33,9 +33,10 @@ from game.race.replays.recording import (
 )
 from game.storage.exchange import unused_stem
 from game.storage.store import Kind, store, unique_stem
+from physics.car_file import Spec
 from physics.road.sky import Shower, Sky
 from physics.sampler import FRAME_S
-from physics.specs import CarModel, Spec
+from physics.specs import CarModel
 from physics.state import COMPOUNDS
 from tracks.layout import Layout
 from tracks.surfaces import Surface
@@ -47,7 +48,7 @@ RECENT = 20
 """So many races stay in the folder, and as many time trials. A replay that the player keeps does not count."""
 MOST_BYTES = 250_000_000
 _OWN_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
-_POINT_FIELDS = POINT.names or ()
+_POINT_FIELDS = LinePoint.dtype.names or ()
 _EARLIER_POSES = {
     1: POSE_WITHOUT_AIM,
     2: POSE_WITHOUT_AIM,
@@ -232,7 +233,7 @@ def _read_lines(archive: zipfile.ZipFile, header: ReplayHeader) -> list[tuple[Ge
     points = _read_rows(archive, "lines", sum(length for _, length, _ in header.plans), len(_POINT_FIELDS))
     plans = []
     for count, length, complete in header.plans:
-        line = np.zeros(length, POINT)
+        line = np.zeros(length, LinePoint.dtype)
         for name, values in zip(_POINT_FIELDS, points[:length].T, strict=True):
             line[name] = values
         plans.append((Genome.plain(waypoints[:count].astype(float)), Line(line, complete)))

@@ -21,7 +21,7 @@ class Trace(NamedTuple):
     """What one car did."""
 
     driver: str
-    points: np.ndarray  # POINT, with `distance_m` from where lap 1 starts
+    points: np.ndarray  # `LinePoint`s, with `distance_m` from where lap 1 starts
     channels: np.ndarray  # [point, channel]; NaN where it is not known
     strategy: np.ndarray  # [point, its water, whether it is in the pit lane, and its compound]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.rivals.roads import Road
+from ai.rivals.roads import RoadKind
 from game.career.family import Trait, children_of, inherited
 from game.career.state import Career, Nemesis, Person
 from game.drawing.helmets import draw_helmet
@@ -25,10 +25,10 @@ TEMPERAMENTS = {
 TRAIT_COLOURS: dict[Trait, Colour] = {"temperament": TEXT, "strength": QUICK_COLOUR, "weakness": SLOW_COLOUR}
 _NEMESIS = "Your nemesis"
 _ROADS = {
-    Road.BRAKING: "under braking",
-    Road.SLOW_CORNERS: "in tight corners",
-    Road.FAST_CORNERS: "in fast bends",
-    Road.STRAIGHTS: "on straights",
+    RoadKind.BRAKING: "under braking",
+    RoadKind.SLOW_CORNERS: "in tight corners",
+    RoadKind.FAST_CORNERS: "in fast bends",
+    RoadKind.STRAIGHTS: "on straights",
 }
 
 

@@ -22,7 +22,7 @@ from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.palette import NIGHT
 from tracks import edits
-from tracks.layout import MAX_ABOUT, MAX_NAME, Place, Theme, checked
+from tracks.layout import MAX_ABOUT, MAX_NAME, PitPlace, Theme, checked
 from tracks.pit_lane import PitLane
 from tracks.points import place
 
@@ -45,7 +45,7 @@ class CircuitTool(Tool):
     def click(self, at: complex) -> None:
         """The lane goes to the nearest place that has room for it."""
         if self.bench.is_circuit:
-            self.document.edit(pits=Place(**place(at)))
+            self.document.edit(pits=PitPlace(**place(at)))
 
     def draw(self, canvas: Canvas) -> None:
         track = self.bench.sketch.track

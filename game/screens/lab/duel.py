@@ -6,7 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from ai.library import Driver
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from ai.waypoints.genome import Genome
 from assets.wording import counted
 from game.drawing.readouts import clock
@@ -46,7 +46,7 @@ class DuelScreen(Dialog):
         course: Course,
         leader: Driver,
         genomes: Mapping[int, Genome],
-        history: Sequence[Generation],
+        history: Sequence[GenerationSummary],
         shown: int,
     ) -> None:
         self._course = course

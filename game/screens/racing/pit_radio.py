@@ -8,7 +8,7 @@ from game.race.race import Race
 from game.race.state import Score
 from physics.state import COMPOUNDS, Compound
 from physics.units import DT
-from tracks.pit_lane import LEFT
+from tracks.centreline import LEFT
 
 WARNING_S = 6.0
 """The way in is pointed out this long before the car reaches the yellow strip."""

@@ -7,8 +7,8 @@ import numpy as np
 from ai.bots.senses import senses_from
 from ai.brains.growing import children_of, spread_at
 from ai.brains.network import SHAPE
-from ai.brains.outing import Outing, Start
-from ai.brains.outing_step import DECISION_S, Ending
+from ai.brains.outing import Outing, OutingStart
+from ai.brains.outing_step import DECISION_S, OutingEnding
 from game.screens.lab.brain.view import LiveBrains
 from game.training.growth_session import GrowthSession
 from physics.course import Course
@@ -20,8 +20,12 @@ TURN_S = 9.0
 CRASH_HOLD_S = 1.6
 SHOWN_PAIRS = 8
 _SETTLED_YAW_RATE, _SETTLED_RAD = 0.25, 0.08
-_ROLLING_START = Start(0.0, speed_ms=18.0)
-_ENDINGS = {Ending.HIT: "hit a wall", Ending.LEFT_THE_ROAD: "left the road", Ending.STOPPED: "came to a stop"}
+_ROLLING_START = OutingStart(0.0, speed_ms=18.0)
+_ENDINGS = {
+    OutingEnding.HIT: "hit a wall",
+    OutingEnding.LEFT_THE_ROAD: "left the road",
+    OutingEnding.STOPPED: "came to a stop",
+}
 
 
 class Generations:
@@ -45,7 +49,7 @@ class Generations:
         driven_m = self._unbroken_m + max(float(self._outing.driven_m[0]), 0)
         who = f"Generation {self.generation:,}"
         if self.has_crashed:
-            return f"{who} {_ENDINGS[Ending(self._outing.conducts[0].ending)]} after {driven_m:,.0f} m."
+            return f"{who} {_ENDINGS[OutingEnding(self._outing.conducts[0].ending)]} after {driven_m:,.0f} m."
         if not self.generation:
             return "Generation 0 has random weights. It knows nothing of driving."
         if driven_m > self._course.track.length_m:
@@ -63,7 +67,7 @@ class Generations:
         elif self._is_settled():
             car = self._outing.world.cars[0]
             self._unbroken_m += float(self._outing.driven_m[0])
-            start = Start(float(car.lap.station_m), float(car.lap.offset_m), float(car.speed_ms))
+            start = OutingStart(float(car.lap.station_m), float(car.lap.offset_m), float(car.speed_ms))
         else:
             return
         self._play(following, start)
@@ -74,7 +78,7 @@ class Generations:
         is_straight = abs(senses.yaw_rate) < _SETTLED_YAW_RATE and abs(senses.road_angle) < _SETTLED_RAD
         return is_straight or self._outing.time_s > 3 * TURN_S
 
-    def _play(self, generation: int, start: Start) -> None:
+    def _play(self, generation: int, start: OutingStart) -> None:
         """A generation that has not been bred yet gives way to the latest."""
         growth = self._session.growth
         self.generation = generation if generation in self._session.parents else len(growth.history)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from pygame import FRect
 
-from ai.brains.growing import OUTING_S, Tally
+from ai.brains.growing import OUTING_S, BroodSummary
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.lab.brain.generations import Generations
 from game.screens.lab.brain.testing import BrainTestScreen
@@ -80,7 +80,7 @@ class GrowthScreen(MenuScreen):
             self.app.notify("It has not finished its first generation yet.", warning=False)
 
 
-def _draw_chart(canvas: Canvas, history: Sequence[Tally], marked: int) -> None:
+def _draw_chart(canvas: Canvas, history: Sequence[BroodSummary], marked: int) -> None:
     """Generations are on a scale of powers of ten, since most is learned in the first few."""
     canvas.text(f"ITS CHILDREN, OVER {OUTING_S:.0f} S", (CHART.left + 14, CHART.top + 18), 12, MUTED, BOLD)
     plot = FRect(CHART.left + 52, CHART.top + 54, CHART.width - 74, CHART.height - 84)

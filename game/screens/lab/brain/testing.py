@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import FRect
 
-from ai.bots.sensors import STEPS_PER_DECISION
+from ai.bots.hands import STEPS_PER_DECISION
 from ai.bots.trial import lone_trial
 from ai.brains.brain import Brain
 from ai.brains.driving import Brains

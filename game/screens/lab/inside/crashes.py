@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from ai.runs.history import Generation
+from ai.runs.history import GenerationSummary
 from ai.search.census import Census
 from assets.wording import counted
 from game.screens.lab.inside.sheet import NOTES, STRIP, Map, Sheet, draw_caption, draw_notes
@@ -20,7 +20,7 @@ _PLACES = 40
 
 
 class CrashesSheet(Sheet):
-    def __init__(self, track: Track, units: str, census: Census, history: Sequence[Generation]) -> None:
+    def __init__(self, track: Track, units: str, census: Census, history: Sequence[GenerationSummary]) -> None:
         super().__init__(track, units)
         self._census = census
         self._history = history

@@ -5,7 +5,7 @@ import pygame
 from msgspec import structs
 from pygame import FRect
 
-from ai.search.census import Census, Member
+from ai.search.census import Census, CensusMember
 from ai.search.classic import child_of, survivors_of
 from ai.search.method import BirthRecord
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome
@@ -54,7 +54,7 @@ class ParentsSheet(Sheet):
             box = FRect(NOTES.left + 14, bottom, NOTES.width - 28, min(NOTES.bottom - 14 - bottom, 220))
             _draw_join(canvas, box, self._genomes[birth.first], self._genomes[birth.second], birth)
 
-    def _origin(self, member: Member) -> list[str]:
+    def _origin(self, member: CensusMember) -> list[str]:
         birth = member.birth
         if member.index < self._census.survivors:
             return [
@@ -76,7 +76,7 @@ class ParentsSheet(Sheet):
             paragraphs.append(f"A crossover at waypoint {birth.refused[0] + 1} was drawn first, and refused.")
         return paragraphs
 
-    def _draw_genome(self, canvas: Canvas, member: Member) -> None:
+    def _draw_genome(self, canvas: Canvas, member: CensusMember) -> None:
         waypoints = self._genomes[member.index].waypoints
         birth = member.birth
         chart = Map(canvas, self.track)
@@ -119,7 +119,7 @@ class ParentsSheet(Sheet):
             text = _mutation(inherited[waypoint], waypoints[waypoint], self.units)
             chart.label(text, chart.at(waypoints[waypoint]), MUTATION_COLOUR)
 
-    def _draw_rows(self, canvas: Canvas, picked: Member) -> None:
+    def _draw_rows(self, canvas: Canvas, picked: CensusMember) -> None:
         census = self._census
         if census.families_before:
             self._draw_threads(canvas, picked)
@@ -144,7 +144,7 @@ class ParentsSheet(Sheet):
             colour = family_colour(family)
             fill(canvas, self.cell(rank, top, _ROW_HEIGHT), colour if rank < survivors else _faded(colour, 0.62))
 
-    def _draw_threads(self, canvas: Canvas, picked: Member) -> None:
+    def _draw_threads(self, canvas: Canvas, picked: CensusMember) -> None:
         """From each child up to its parents."""
 
         def thread(rank: int, before: int, colour: Colour, width: float = 1) -> None:
@@ -213,7 +213,7 @@ def _faded(colour: Colour, share: float) -> Colour:
     return red, green, blue
 
 
-def _result(member: Member, track: Track) -> str:
+def _result(member: CensusMember, track: Track) -> str:
     if member.ending == "finished":
         return f"Its mean lap was {member.lap_s:.2f} s." if member.lap_s else "It finished, but cut the track."
     laps, into_m = divmod(max(member.distance_m, 0), track.length_m)

@@ -28,10 +28,10 @@ _BLOCK_LENGTH_M, _BLOCK_WIDTH_M = 3.0, 2.0
 _STAR_HAIRPINS_M = (8, 9, 10, 12, 16)  # radii
 _STAR_BENDS_M = (10, 15, 25, 60, 120)
 _FIRST_SEED = 2_000_000_000
-"""Of the generated tracks. It is beyond any that the editor draws at random."""
+"""The seed of the first generated track. It is higher than any seed that the editor draws at random."""
 
 
-class Grounds(NamedTuple):
+class TrackMix(NamedTuple):
     breeding: tuple[Track, ...]
     kept_apart: tuple[Track, ...] = ()  # these only help to choose the champion
 
@@ -40,42 +40,42 @@ class Grounds(NamedTuple):
         return self.breeding + self.kept_apart
 
 
-def grounds_of(chosen: Sequence[Track]) -> Grounds:
-    """With no tracks chosen, the usual mix. A brain never meets any other than those that were chosen."""
-    return Grounds(tuple(chosen)) if chosen else _usual_mix()
+def track_mix_of(chosen: Sequence[Track]) -> TrackMix:
+    """Only the chosen tracks, or the usual mix if none are chosen."""
+    return TrackMix(tuple(chosen)) if chosen else _usual_mix()
 
 
 @lru_cache(maxsize=1)
-def _usual_mix() -> Grounds:
+def _usual_mix() -> TrackMix:
     tracks = [read_track(name, CIRCUITS / f"{name}.json") for name in _SHIPPED]
     recipes = _GENERATED + _KEPT_APART
     for number, (length_m, make) in enumerate(recipes):
         report("Generating tracks", number / len(recipes))
         tracks.append(Track(f"mix-{number + 1}", make(_FIRST_SEED + number, length_m)))
-    return Grounds(tuple(tracks[: -len(_KEPT_APART)]), tuple(tracks[-len(_KEPT_APART) :]))
+    return TrackMix(tuple(tracks[: -len(_KEPT_APART)]), tuple(tracks[-len(_KEPT_APART) :]))
 
 
 def _tighter(seed: int, length_m: float) -> Layout:
-    """With chicanes as tight as a real circuit's."""
+    """A track with chicanes as tight as a real circuit's."""
     return scaled(generate(seed, length_m), _TIGHTER)
 
 
 def _wider(seed: int, length_m: float) -> Layout:
-    """With room for fast, sweeping bends."""
+    """A track with room for fast, sweeping bends."""
     larger = scaled(generate(seed, length_m), _LARGER)
     points = tuple(structs.replace(point, width_m=point.width_m and _WIDER * point.width_m) for point in larger.points)
     return structs.replace(larger, points=points)
 
 
 def _stretched(seed: int, length_m: float) -> Layout:
-    """With straights that are long enough for top speed, and sharp corners at their ends."""
+    """A track with straights that are long enough for top speed, and sharp corners at their ends."""
     layout = generate(seed, length_m)
     points = tuple(structs.replace(point, x=_STRETCH * point.x) for point in layout.points)
     return structs.replace(layout, points=points, bumps=())
 
 
 def _star(seed: int, length_m: float) -> Layout:
-    """With a hairpin at each tip of a star, which a car reaches at high speed."""
+    """A star-shaped track with a hairpin at each tip, which a car reaches at high speed."""
     rng = np.random.default_rng(seed)
     tips = int(rng.integers(3, 5))
     reaches = np.column_stack([rng.uniform(0.5, 1.3, tips), rng.uniform(0.13, 0.3, tips)]).ravel()
@@ -87,7 +87,7 @@ def _star(seed: int, length_m: float) -> Layout:
 
 
 def _with_blocks(seed: int, length_m: float) -> Layout:
-    """At the edge of the road, where some jut into it."""
+    """A track with blocks along the edge of the road. Some blocks jut into the road."""
     layout = generate(seed, length_m)
     rng = np.random.default_rng(seed)
     line, _ = sample_centreline(layout.points)
