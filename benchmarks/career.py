@@ -27,7 +27,7 @@ from benchmarks.scratch import scratch_game
 from game.career.advice import next_step
 from game.career.cups import CUPS, Cup
 from game.career.evolution import evolved, mean_lap_s
-from game.career.mate import carried_out, with_order
+from game.career.mate import next_generation, with_generation, with_order
 from game.career.saved import CAREERS
 from game.career.seasons import new_career, new_season, own_place, standings
 from game.career.state import Career, Order
@@ -80,6 +80,13 @@ def manager(session: Session, done: Done) -> None:
 
 
 PLAYERS: dict[str, Player] = {"weak": weak_player, "strong": strong_player, "manager": manager}
+
+
+def carried_out(career: Career, own_lap: np.ndarray | None) -> Career:
+    """After every generation of the season's order."""
+    while career.current.order:
+        career = with_generation(career, next_generation(career, own_lap))
+    return career
 
 
 class Played:

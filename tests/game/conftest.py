@@ -9,9 +9,11 @@ from ai.parallel import cluster
 from ai.parallel.workers import Workers
 from assets.files import to_json
 from game.career.cups import CUPS
+from game.career.seasons import new_career, new_season
 from game.cli import main
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
+from tests.game.careers import ROBIN
 from tests.scenes import oval
 
 
@@ -89,6 +91,13 @@ def small_cups(circuits):
     ]
     yield
     CUPS[:] = shipped
+
+
+@pytest.fixture
+def career(small_cups):
+    """At the start of a season of four rounds, on two ovals."""
+    CUPS[0] = CUPS[0]._replace(rounds=("foothills", "wide") * 2)
+    return new_season(new_career(ROBIN, "Darwin", seed=3), CUPS[0])
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from game.race.field.roster import ROSTER
 from game.screens.career.family import FamilyTree
 from game.screens.career.stories import Topic, stories_of
 from game.widgets.control import LEFT
-from tests.game.test_career import ROBIN, finished
+from tests.game.careers import ROBIN, finished
 
 WINNERS = ("pole", "Robin", "Robin", "second", "child", "Darwin")
 """In turn: a plain win, a win from the back, a streak, its end, and a debut."""
