@@ -10,7 +10,7 @@ from ai.rivals.copying import apart_m, through_corner
 from ai.trials.imitation import genome_from_lap
 from ai.trials.line import Line, record_lines
 from benchmarks.career_sentences import Reader
-from game.career.state import Birth, Career, Lesson, News, course_key
+from game.career.state import Birth, Career, Lesson, RoundNews, course_key
 from game.screens.career.stories import stories_of
 from physics.course import Course
 from tracks.track import load_track
@@ -43,7 +43,7 @@ def _mean_places(career: Career) -> dict[str, float]:
     return {name: fmean(found) for name, found in places.items()}
 
 
-def _of_the_field(before: Career, after: Career, news: News, course: Course) -> dict[str, object]:
+def _of_the_field(before: Career, after: Career, news: RoundNews, course: Course) -> dict[str, object]:
     assert after.nemesis
     told = {birth.name for birth in news.births} | {lesson.name for lesson in news.lessons}
     gone = {rival.name for rival in before.rivals} - {rival.name for rival in after.rivals}

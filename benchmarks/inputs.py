@@ -17,7 +17,7 @@ from assets.folders import data_folder
 from game.career.cups import CUPS
 from game.career.saved import CAREERS
 from game.career.seasons import new_career, new_season
-from game.race.daily.history import HISTORY, DailyHistory, DayResult, Placing, history_path
+from game.race.daily.history import HISTORY, DailyHistory, DayPlacing, DayResult, history_path
 from game.race.laps.champion import champion_lap
 from game.race.laps.ghost_file import ghost_bytes
 from game.race.laps.ghosts import import_ghost
@@ -147,7 +147,7 @@ def add_ghosts(course: Course, count: int) -> None:
 def add_days(count: int) -> None:
     """A result for each of so many days before today."""
     days = (today() - timedelta(ago) for ago in range(1, count + 1))
-    results = tuple(DayResult(day, "Otter Ring", "Rally car", 60.0, "Silver", Placing(3, "easy")) for day in days)
+    results = tuple(DayResult(day, "Otter Ring", "Rally car", 60.0, "Silver", DayPlacing(3, "easy")) for day in days)
     write_file(history_path(), HISTORY.encode(DailyHistory(results=results)))
 
 

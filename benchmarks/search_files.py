@@ -13,8 +13,8 @@ from ai.parallel.processors import cores
 from ai.parallel.threads import Threads
 from ai.search.method import Settings
 from benchmarks.scratch import scratch_game
+from game.cli.assignments import named_search_file
 from game.cli.report import table
-from game.cli.train import named_search_file
 from game.training.run import Assignment, Run
 from physics.course import Course
 from physics.specs import DEFAULT_CAR, load_car

@@ -60,9 +60,9 @@ PLAY_LOAD, MENU_LOAD = 0.8, 0.35
 SAVE_EVERY_S = 2.0
 """How often changed choices are saved, and saves that failed are tried again."""
 UNSEEN_WAIT_S = 0.1
-"""A wait that is over this soon shows nothing, which would only flicker."""
+"""A wait that is shorter than this shows no progress, which would only flicker."""
 WAITING_FRAME_S = 1 / 20
-"""Few frames leave the interpreter to the job."""
+"""The waiting screen is drawn slowly, to leave the interpreter to the job."""
 WAITING_LOOK_S = 0.01
 """How often the window's events are read during a wait."""
 FONT_WAIT_S = 0.04
@@ -73,7 +73,7 @@ _MODE_SCREENS: dict[type[Mode], type[RaceScreen]] = {EnduranceSetup: EnduranceSc
 
 
 class App:
-    """The `Host` of every screen, where its methods are described."""
+    """The `Host` of every screen. `Host` describes the methods that screens call."""
 
     def __init__(
         self,
@@ -138,7 +138,7 @@ class App:
                 self._leave_screen()
                 if self.party:
                     self.party.client.close()
-                self._title = TitleScreen(self)  # the fault may have been its own
+                self._title = TitleScreen(self)  # the error may have come from the title screen
                 self.screen = ErrorScreen(self, message)
 
     def paced_frame(self) -> None:
@@ -193,7 +193,7 @@ class App:
         self.running = False
 
     def close(self) -> None:
-        """With the window gone, what could not be saved is said on the terminal."""
+        """Save and shut down. The window is gone by now, so a save that fails is reported on the terminal."""
         self._leave_screen()
         self._save_choices()
         if self.party:
@@ -201,7 +201,7 @@ class App:
             self.party.wait_until_closed()
         self.audio.close()
         self.presenter.close()
-        self.jobs.notify = lambda _text: None  # the last try below speaks for every save that failed
+        self.jobs.notify = lambda _text: None  # the retry below reports every save that failed
         self.jobs.close()
         for problem in [*store().retry(), *store().take_messages()]:
             print(f"evolap: {problem}", file=sys.stderr)
@@ -244,14 +244,14 @@ class App:
         def build_and_warm_up() -> Screen:
             screen = build()
             screen.warm_up(pygame.Surface(size))
-            if screen.raw_input:  # it is a race or the like, so garbage goes now and not in the middle of it
+            if screen.raw_input:  # collect garbage before a race or a match, and not in the middle of it
                 gc.collect()
             return screen
 
         self.wait(self.jobs.run(build_and_warm_up, self.show, _raise, Queue.LOADING))
 
     def wait(self, job: Job[Any], heading: str = "LOADING") -> None:
-        """Other events are kept for the screen that follows."""
+        """Show progress until a job ends or the player cancels it. Other events are kept for the next screen."""
         way_out = "B" if self.using_pad else "Esc", "Back" if job.queue is Queue.SAVING else "Cancel"
         draw_at = time.monotonic() + UNSEEN_WAIT_S
         while not job.wait(WAITING_LOOK_S):
@@ -267,7 +267,7 @@ class App:
         self.jobs.deliver(only=job)
 
     def _player_gave_up(self) -> bool:
-        """If so, the presses that were made during the wait are dropped."""
+        """Whether the player has cancelled the wait. If so, the presses made during the wait are dropped."""
         events = pygame.event.get()
         self._events.extend(events)
         if not any(map(_ends_a_wait, events)):
@@ -276,7 +276,7 @@ class App:
         return True
 
     def _find_surface(self) -> None:
-        """Only this thread may ask the window for it, and a resize replaces it."""
+        """Only the frame's thread may ask the window for its surface, and a resize replaces the surface."""
         self.surface = self.presenter.picture()
 
     def _take(self, event: pygame.Event) -> None:
@@ -360,7 +360,7 @@ class App:
         self._retrying = self.jobs.save(store().retry) if holding else None
 
     def _leave_screen(self) -> None:
-        """Let it save what it can, whatever state it is in."""
+        """Let the screen save what it can, even if it has just failed."""
         try:
             self.screen.leave()
         except Exception as error:

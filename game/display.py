@@ -17,7 +17,7 @@ TALL_DESKTOP_POINTS = 1800
 
 
 def open_window(preferences: Preferences) -> pygame.Window:
-    """At its last size, or at one that suits the desktop, and never larger than that."""
+    """Open the window at its last size, or at one that suits the desktop. It is never larger than the desktop."""
     desktop_width, desktop_height = pygame.display.get_desktop_sizes()[0]
     first_size = (1920, 1080) if desktop_height >= TALL_DESKTOP_POINTS else (WIDTH, HEIGHT)
     width, height = preferences.window or first_size
@@ -49,7 +49,7 @@ class Display:
         return sdl.refresh_hz(self.window)
 
     def adapt(self, event: pygame.Event) -> pygame.Event:
-        """Give it every event. It returns the event, with the pointer's position in the picture's pixels."""
+        """Call with every event. Returns the event, with the pointer's position in the picture's pixels."""
         if event.type in _POINTER_EVENTS:
             scale = self._pixels_per_point()
             x, y = event.pos

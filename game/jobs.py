@@ -28,7 +28,7 @@ SWITCH_INTERVAL_S = 0.001 if sys.platform == "win32" else 0.0003
 IDLE_WORKER_LIFE_S = 15.0
 """The driving queue's process is slow to start, so it is kept this long for the next job."""
 CLOSING_WAIT_S = 2.0
-"""For cancelled jobs to end. One that is inside the compiler cannot, and is left behind."""
+"""How long closing waits for cancelled jobs to end. A job inside the compiler cannot end, and is left behind."""
 _PAINTER_NICENESS = 8
 
 
@@ -44,7 +44,7 @@ FONT_FINDER = ThreadPoolExecutor(1, "Font finder")
 
 
 class Queue(Enum):
-    """Each is a thread that does its jobs in order, so that a slow kind of work never holds up a quick one."""
+    """Each queue is a thread that does its jobs in order, so that slow work never holds up quick work."""
 
     SAVING = auto()  # every write of the player's files; never cancelled
     READING = auto()  # looking things up for a screen that is already showing
@@ -104,7 +104,7 @@ class Job(Generic[T]):
         return self._ended.wait(timeout_s)
 
     def result(self) -> T:
-        """Of a job that is done and was not cancelled. Raises what the work raised."""
+        """The result of a job that is done and was not cancelled. Raises what the work raised."""
         if self.error:
             raise self.error
         return cast(T, self._result)
@@ -244,14 +244,14 @@ class Jobs:
         return self.run(lambda: thread.drive(work, workers), then, failed, queue)
 
     def progress_towards(self, job: Job[Any]) -> Progress:
-        """Its own, or that of the job that it is waiting for."""
+        """A job's own progress, or the progress of the job that it is waiting for."""
         save = job._after
         if save and not save.done:
             job = save
         return (self._thread_of(job.queue).current or job).progress
 
     def deliver(self, only: Job[Any] | None = None) -> None:
-        """Hand over what has ended. The frame's thread calls this once a frame."""
+        """Call `then` or `failed` for each job that has ended. The frame's thread calls this once a frame."""
         while job := self._take_ended(only):
             if job.cancelled:
                 continue
@@ -264,7 +264,7 @@ class Jobs:
                 job._then(job.result())
 
     def close(self) -> None:
-        """Finish the saves and cancel the rest. Errors of saves are still told."""
+        """Finish the saves and cancel the other jobs. A save that fails is still reported."""
         with self._lock:
             jobs = list(self._undelivered)
         for job in jobs:
@@ -294,5 +294,5 @@ class Jobs:
 
 
 def explain(error: Exception) -> str:
-    """What to tell the player about a job's error. One that nobody expected is logged too."""
+    """What to tell the player about a job's error. An unexpected error is logged too."""
     return str(error) if isinstance(error, InputError | OSError) else log_error(error)

@@ -53,7 +53,7 @@ LIVERIES = (
 )
 
 PLAYER_LIVERIES = (0, 11, 12, 13)
-"""The four brightest, and the only ones with pinstripes or chequers."""
+"""The players' liveries: the four brightest, and the only ones with pinstripes or chequers."""
 GUEST_LIVERIES = range(16, len(LIVERIES))
 """For the drivers that a player enters: two-tone, and enough for a whole grid."""
 
@@ -69,7 +69,7 @@ PAINTS: dict[str, Rgb] = {
     "mint": (96, 240, 150),
     "silver": (196, 204, 216),
 }
-"""That a player can choose. All are light, since the number is painted on them in black."""
+"""The paints that a player can choose. All are light, since the number is painted on them in black."""
 TRIMS: dict[str, Rgb] = {
     "black": _BLACK,
     "white": _WHITE,
@@ -87,11 +87,17 @@ _HEIRS_PATTERNS: list[Pattern] = [pattern for pattern in get_args(Pattern) if pa
 _HEIRS_COLOURS = [_BLACK, *(colour for name, colour in PAINTS.items() if name != "yellow")]  # yellow is the player's
 _HEIRS_TRIMS = 7
 _HEIRS_DESIGNS = _HEIRS_TRIMS * len(_HEIRS_PATTERNS)
-"""The two counts have no common factor, so each design has a pair of its own, and the next differs in both."""
+"""The counts of trims and patterns have no common factor.
+
+So each design has its own pair of trim and pattern, and differs from the next design in both.
+"""
 
 
 def mixed_livery(paint: str, trim: str, pattern: Pattern, number: int) -> int:
-    """The number of a scheme that a player has put together: a 1, and then 2, 1, 1 and 2 digits for these."""
+    """The number of a scheme that a player has put together.
+
+    Its digits are a 1, two for the paint, one for the trim, one for the pattern and two for the car's number.
+    """
     digits = f"1{list(PAINTS).index(paint):02}{list(TRIMS).index(trim)}{_MIXED_PATTERNS.index(pattern)}{number:02}"
     return int(digits)
 
@@ -102,18 +108,18 @@ def heirs_livery(livery: int, design: int) -> int:
 
 
 def original_livery(livery: int) -> int:
-    """The livery that an `heirs_livery` was made from. Any other is its own."""
+    """The livery that an `heirs_livery` was made from. Any other livery is returned as it is."""
     return (livery - _FIRST_HEIRS) // 100 if livery >= _FIRST_HEIRS else livery
 
 
 def _heirs_scheme(original: Livery, design: int) -> Livery:
-    """Its trim is one of those that stand out most from the paint."""
+    """An heir's trim is one of the colours that stand out most from the paint."""
     trims = sorted(_HEIRS_COLOURS, key=lambda trim: -math.dist(trim, original.colour))
     return original._replace(trim=trims[design % _HEIRS_TRIMS], pattern=_HEIRS_PATTERNS[design % len(_HEIRS_PATTERNS)])
 
 
 def scheme_of(livery: int) -> Livery:
-    """For an index into `LIVERIES`, a `mixed_livery` or an `heirs_livery`. Any other number counts round."""
+    """The scheme for an index into `LIVERIES`, a `mixed_livery` or an `heirs_livery`. Other numbers wrap round."""
     if livery >= _FIRST_HEIRS:
         return _heirs_scheme(scheme_of(original_livery(livery)), livery % 100)
     if livery < _FIRST_MIXED:

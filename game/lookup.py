@@ -38,7 +38,7 @@ class Lookup(Generic[K, T]):
         return job.result() if job.done and not job.error and not job.cancelled else None
 
     def job_for(self, question: K) -> Job[T]:
-        """For those who wait for the answer."""
+        """The job that answers a question, for a caller that will wait for the answer."""
         if self._job is None or question != self._question:
             self.forget()
             self._question = question

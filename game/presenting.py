@@ -20,9 +20,12 @@ from game import sdl
 from game.widgets.canvas import HEIGHT, WIDTH
 
 MOST_PIXELS = 1920 * 1080
-"""What a processor can draw 60 times a second."""
+"""The most pixels that a processor can draw 60 times a second."""
 SLOWEST_GPU_S = 0.001
-"""To fill a 720p window from a texture. A GPU takes a tenth of this, and OpenGL without one several times as long."""
+"""The longest that a GPU may take to fill a 720p window from a texture.
+
+A GPU takes a tenth of this, and OpenGL without a GPU takes several times as long.
+"""
 
 GPU_VARIABLE = "EVOLAP_GPU"
 """Set to "yes" or "no", this environment variable replaces the timing."""
@@ -37,7 +40,7 @@ def _at_once() -> None:
 
 
 class Presenter(Protocol):
-    """Only the frame's thread may use it."""
+    """Shows frames in the window. Only the frame's thread may use a presenter."""
 
     sharp: bool
     """Draw every pixel of the window, however many."""
@@ -47,17 +50,17 @@ class Presenter(Protocol):
     """How pictures reach the window, for the log."""
 
     def picture(self) -> pygame.Surface:
-        """To draw the next frame on. A resize replaces it."""
+        """The surface to draw the next frame on. A resize replaces it."""
 
     def present(self, hold: Callable[[], None] = _at_once) -> None:
         """`hold` is called once the picture is ready, just before it is shown."""
 
     def close(self) -> None:
-        """Before the window is destroyed."""
+        """Call before the window is destroyed."""
 
 
 class RendererPresenter:
-    """Through one texture of SDL's renderer, in step with the screen's refresh."""
+    """Shows frames through one texture of SDL's renderer, in step with the screen's refresh."""
 
     def __init__(self, window: pygame.Window, accelerated: bool = True) -> None:
         self.sharp = False
@@ -91,7 +94,7 @@ class RendererPresenter:
 
 
 class SurfacePresenter:
-    """Without a GPU, straight on the window's surface, which saves the two copies of SDL's software renderer.
+    """For a computer without a GPU. It draws on the window's surface, and saves the software renderer's two copies.
 
     Smooth scaling would cost more than it saves, so a picture is only ever enlarged by a whole number.
     """
@@ -128,7 +131,10 @@ class SurfacePresenter:
 
 
 def presenter_for(window: pygame.Window) -> Presenter:
-    """A window cannot have a renderer once its surface has been asked for, so this choice lasts. It is logged."""
+    """Choose a presenter, and log the choice.
+
+    The choice lasts, since a window cannot have a renderer once its surface has been asked for.
+    """
     presenter: Presenter
     try:
         use_gpu, reason = _choose_gpu()
@@ -165,7 +171,7 @@ def _log_choice(window: pygame.Window, presenter: Presenter, reason: str) -> Non
 
 
 def _fill_s() -> float:
-    """Timed in a hidden window, since SDL calls a renderer accelerated even if its OpenGL is emulated."""
+    """Time a fill in a hidden window. SDL calls a renderer accelerated even if its OpenGL is emulated."""
     window = pygame.Window(size=(WIDTH, HEIGHT), hidden=True)
     try:
         return time_a_fill(_fill_timer(Renderer(window, accelerated=1)))

@@ -38,7 +38,7 @@ def present(window: pygame.Window) -> None:
 
 
 def renderer_name(window: pygame.Window) -> str:
-    """Such as "opengl" or "metal"."""
+    """The name of the window's renderer, such as "opengl" or "metal"."""
     return str(_renderer_info(window).name.decode())
 
 
@@ -47,7 +47,7 @@ def has_vsync(window: pygame.Window) -> bool:
 
 
 def refresh_hz(window: pygame.Window) -> float | None:
-    """Of the display that the window is on now, if it reports a rate. pygame only knows the first display's."""
+    """The refresh rate of the window's display, if it reports one. pygame knows only the first display's."""
     mode = _DisplayMode()
     _library.SDL_GetCurrentDisplayMode(_library.SDL_GetWindowDisplayIndex(_pointer_to(window)), ctypes.byref(mode))
     reported: int = mode.refresh_rate

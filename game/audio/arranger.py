@@ -11,7 +11,7 @@ from game.audio.synthesis import OCTAVE
 
 BEAT = 4
 BAR = 16
-"""In steps, which are sixteenths."""
+"""The lengths of a beat and of a bar, in steps. A step is a sixteenth note."""
 _LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 _QUALITIES = {"": (0, 4, 7), "m": (0, 3, 7), "7": (0, 4, 7, 10), "m7": (0, 3, 7, 10), "maj7": (0, 4, 7, 11)}
 _ACCIDENTALS = {"#": 1, "b": -1}
@@ -39,7 +39,7 @@ _FILL = {"snare": "....x...x.oo....", "riser": "x..............."}
 _TOM_ROLL = ((52, 0.45), (49, 0.15), (46, -0.15), (43, -0.45))  # the pitch and pan of each step of a fill's last beat
 
 
-class Note(NamedTuple):
+class MusicNote(NamedTuple):
     step: float  # when it begins
     steps: float  # how long it is held
     instrument: str
@@ -48,9 +48,9 @@ class Note(NamedTuple):
     pan: float = 0.0
 
 
-def arrange(piece: Piece) -> tuple[list[Note], int]:
+def arrange(piece: Piece) -> tuple[list[MusicNote], int]:
     """The notes, and the piece's length in sixteenths."""
-    notes: list[Note] = []
+    notes: list[MusicNote] = []
     start = 0
     for section in piece.sections:
         notes += _delayed(_accompaniment(section), start)
@@ -60,7 +60,7 @@ def arrange(piece: Piece) -> tuple[list[Note], int]:
 
 
 def chord(name: str) -> list[int]:
-    """Its notes in semitones above C, root first."""
+    """A chord's notes in semitones above C, root first."""
     root, quality = _split_note(name)
     return [root + interval for interval in _QUALITIES[quality]]
 
@@ -85,13 +85,13 @@ def _split_note(name: str) -> tuple[int, str]:
     return _LETTERS[letter], name[1:]
 
 
-def _delayed(notes: Iterable[Note], steps: int) -> list[Note]:
+def _delayed(notes: Iterable[MusicNote], steps: int) -> list[MusicNote]:
     return [note._replace(step=steps + note.step) for note in notes]
 
 
-def _accompaniment(section: Section) -> Iterator[Note]:
+def _accompaniment(section: Section) -> Iterator[MusicNote]:
     if "snare" in section.patterns:  # a section with drums opens on a cymbal
-        yield Note(0, _RINGS_OUT, "cymbal", INSTRUMENTS["cymbal"].root, 1.0)
+        yield MusicNote(0, _RINGS_OUT, "cymbal", INSTRUMENTS["cymbal"].root, 1.0)
     chords = section.strain.chords.split()
     for number, name in enumerate(chords):
         start = number * BAR
@@ -99,22 +99,22 @@ def _accompaniment(section: Section) -> Iterator[Note]:
         if section.fill and number == len(chords) - 1:
             patterns = patterns | _FILL
             for step, (pitch, pan) in enumerate(_TOM_ROLL, start + BAR - BEAT):
-                yield Note(step, _RINGS_OUT, "tom", pitch, _TOM_STRENGTH, pan)
+                yield MusicNote(step, _RINGS_OUT, "tom", pitch, _TOM_STRENGTH, pan)
         tones = tuple(tone + section.key for tone in chord(name))
         for instrument, pattern in patterns.items():
             yield from _delayed(_bar(instrument, pattern, tones), start)
 
 
-def _solos(section: Section) -> Iterator[Note]:
+def _solos(section: Section) -> Iterator[MusicNote]:
     """The first soloist leads, and any other doubles it softly."""
     for number, (instrument, semitones) in enumerate(section.soloists):
         strength = 1.0 if number == 0 else _SOFT
         for step, steps, pitch in tune(section.strain.tune):
-            yield Note(step, steps - _TUNE_GAP, instrument, pitch + semitones + section.key, strength)
+            yield MusicNote(step, steps - _TUNE_GAP, instrument, pitch + semitones + section.key, strength)
 
 
 @cache
-def _bar(instrument: str, pattern: str, tones: tuple[int, ...]) -> list[Note]:
+def _bar(instrument: str, pattern: str, tones: tuple[int, ...]) -> list[MusicNote]:
     """One instrument's pattern, over a chord with these tones."""
     notes = []
     for stroke in re.finditer(r"([^._])_*", pattern):
@@ -125,16 +125,17 @@ def _bar(instrument: str, pattern: str, tones: tuple[int, ...]) -> list[Note]:
         if step % BEAT:
             strength *= _OFF_BEAT
         if instrument == "bass":
-            notes.append(Note(step, steps, instrument, _bass_pitch(sign, tones), strength))
+            notes.append(MusicNote(step, steps, instrument, _bass_pitch(sign, tones), strength))
         elif instrument == "pluck":
             octaves, place = divmod(int(sign), len(tones))
             pitch = _voicing(tones, _LOWEST_ARPEGGIO)[place] + OCTAVE * octaves
-            notes.append(Note(step, _PLUCK_STEPS, instrument, pitch, strength, _ARPEGGIO_PAN_STEP * (int(sign) - 2)))
+            pan = _ARPEGGIO_PAN_STEP * (int(sign) - 2)
+            notes.append(MusicNote(step, _PLUCK_STEPS, instrument, pitch, strength, pan))
         elif instrument in ("pad", "piano"):
             for i, pitch in enumerate(_voicing(tones, _LOWEST_CHORD)):
-                notes.append(Note(step + _STRUM_DELAY * i, steps, instrument, pitch, strength, _CHORD_PANS[i]))
+                notes.append(MusicNote(step + _STRUM_DELAY * i, steps, instrument, pitch, strength, _CHORD_PANS[i]))
         else:
-            notes.append(Note(step, _RINGS_OUT, instrument, INSTRUMENTS[instrument].root, strength))
+            notes.append(MusicNote(step, _RINGS_OUT, instrument, INSTRUMENTS[instrument].root, strength))
     return notes
 
 

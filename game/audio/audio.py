@@ -12,8 +12,8 @@ import pygame
 from game.audio import device
 from game.audio.bank import stocked_desk
 from game.audio.desk import BLOCK, CUE_SLOTS, RATE
-from game.audio.field import Field
-from game.audio.listeners import CENTRE, Place
+from game.audio.field import HeardField
+from game.audio.listeners import CENTRE, HeardPlace
 from game.audio.mixer import compiled
 from game.audio.pieces import PIECES
 from game.race.race import COUNTDOWN_S
@@ -23,7 +23,7 @@ LINGER_S = 0.15
 """The cars sound on for this long after the last `hear`, which carries them over a late frame."""
 MUSIC_GAIN = 0.8
 CLOSING_S = 0.12
-"""How long the last fade takes to be played."""
+"""How long the fade at closing takes to play."""
 LATEST_LIGHT_S = 0.3
 """A start light that came on longer ago than this, as after a seek, makes no sound."""
 # The ranges of pitch, as multiples of a sample's own, that keep repeated sounds from being alike.
@@ -35,14 +35,14 @@ _HELD_TO_THE_END = 1 << 30
 
 
 class Audio:
-    """Any thread may make one, which compiles the mixer and makes the samples. With no device all works silently."""
+    """Any thread may make an `Audio`, which compiles the mixer and makes the samples. Without a device it is silent."""
 
     def __init__(self) -> None:
         if not numba.config.DISABLE_JIT:
             compiled()
         stocked, self._effects = stocked_desk()
         self._desk = stocked.copy()
-        self._field = Field(self._desk)
+        self._field = HeardField(self._desk)
         self._rng = Random(0)
         self._race_time_s = -math.inf
         self._last_played: dict[str, tuple[int, float]] = {}  # by effect: the mixer's clock, and the level
@@ -69,16 +69,16 @@ class Audio:
             device.stop()
 
     def set_volumes(self, master: float = 1.0, engines: float = 1.0, effects: float = 1.0, music: float = 1.0) -> None:
-        """Each from 0 to 1. They are squared, so that equal steps sound about equal."""
+        """Each volume is from 0 to 1. Volumes are squared, so that equal steps sound about equal."""
         master, engines, effects, music = (_share(volume) ** 2 for volume in (master, engines, effects, music))
         self._desk["aim_volumes"] = master * engines, master * effects, master * music * MUSIC_GAIN
 
     def play_music(self, piece: str | None) -> None:
-        """One of `PIECES`, or None for silence. Asking for what is playing changes nothing."""
+        """Play one of `PIECES`, or None for silence. Asking for the piece that is playing changes nothing."""
         self._desk["wanted_piece"] = [None, *PIECES].index(piece)
 
     def play(self, effect: str, at: tuple[float, float] | None = None, strength: float = 1.0) -> None:
-        """One of `effects.EFFECTS`. `at` places it in the world, for the listeners of the last `hear`."""
+        """Play one of `effects.EFFECTS`. `at` places it in the world, for the listeners of the last `hear`."""
         if at is None:
             self._cue(effect, strength, CENTRE, rate=1.0)
         else:
@@ -109,8 +109,11 @@ class Audio:
         if -COUNTDOWN_S <= second <= 0 and time_s - second < LATEST_LIGHT_S and not already_heard:
             self.play("go" if second == 0 else "light")
 
-    def _cue(self, effect: str, strength: float, place: Place, rate: float) -> None:
-        """Two cars in one collision, or a volley of shots, are one sound, unless the later is much louder."""
+    def _cue(self, effect: str, strength: float, place: HeardPlace, rate: float) -> None:
+        """Queue an effect.
+
+        Repeats within one block, as from two cars in a collision, play only if they are much louder.
+        """
         left, right = place.left * _share(strength), place.right * _share(strength)
         clock, level = int(self._desk["clock"]), left + right
         last_clock, last_level = self._last_played.get(effect, (0, 0.0))

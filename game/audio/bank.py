@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.audio.arranger import Note, arrange
+from game.audio.arranger import MusicNote, arrange
 from game.audio.desk import BLOCK, LOOP_SLOTS, RATE, Voice, new_desk
 from game.audio.effects import EFFECTS, loops
 from game.audio.engines import ENGINE_KINDS, pack
@@ -77,7 +77,7 @@ def _stock_music(desk: np.ndarray, bank: _Bank) -> None:
         packed["echo_samples"] = round(_ECHO_STEPS * piece.step_s * RATE)
 
 
-def _voices(piece: Piece, notes: list[Note], samples: dict[str, Span]) -> np.ndarray:
+def _voices(piece: Piece, notes: list[MusicNote], samples: dict[str, Span]) -> np.ndarray:
     """A `Voice` for each note, in the order in which they are due."""
     step, steps, names, pitch, strength, pan = (np.array(column) for column in zip(*notes, strict=True))
     blocks_per_step = piece.step_s * RATE / BLOCK

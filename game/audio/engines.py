@@ -123,7 +123,7 @@ ENGINE_KINDS = {
         upshift_effect="backfire",
     ),
 }
-"""By a car's body."""
+"""The kind of engine for each body of car."""
 
 
 def pack(kind: EngineKind, packed: PackedEngineKind) -> None:

@@ -10,7 +10,7 @@ from game.audio.cars import HeardCar, read_cars
 from game.audio.desk import LOOP_SLOTS
 from game.audio.engines import ENGINE_KINDS
 from game.audio.incidents import Incident, Incidents
-from game.audio.listeners import Listeners, Place
+from game.audio.listeners import HeardPlace, Listeners
 from game.audio.revs import MOST_ENGINES, Revs
 from game.audio.tyres import aim_loops
 from physics.specs import CarModel
@@ -18,7 +18,7 @@ from physics.specs import CarModel
 RIVAL_GAIN = 0.52
 
 
-class Field:
+class HeardField:
     def __init__(self, desk: np.ndarray) -> None:
         self.listeners = Listeners()
         self._revs = Revs(desk["engine_aims"])
@@ -29,7 +29,7 @@ class Field:
 
     def listen(
         self, cars: np.ndarray, models: Sequence[CarModel], listeners: Sequence[int], time_s: float, rain: float = 0.0
-    ) -> list[tuple[Incident, Place]]:
+    ) -> list[tuple[Incident, HeardPlace]]:
         """Aim the desk's engines and loops at a frame of the race. Returns the effects to play."""
         heard = read_cars(cars, time_s)
         seats = {index % len(heard): seat for seat, index in enumerate(listeners)}
@@ -48,7 +48,7 @@ class Field:
         self._previous = {index: heard[index] for index in places}
         return events
 
-    def _in_earshot(self, cars: list[HeardCar], seats: dict[int, int]) -> dict[int, Place]:
+    def _in_earshot(self, cars: list[HeardCar], seats: dict[int, int]) -> dict[int, HeardPlace]:
         """The place of each car that can be heard, by its index, nearest first."""
         places = {}
         for index, car in enumerate(cars):

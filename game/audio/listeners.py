@@ -25,15 +25,15 @@ def stereo(pan: Any) -> tuple[Any, Any]:
     return ((1 - pan) / 2) ** 0.5, ((1 + pan) / 2) ** 0.5
 
 
-class Place(NamedTuple):
+class HeardPlace(NamedTuple):
     left: float  # the gain in each ear
     right: float
     nearness: float = 1.0  # 1 at the listener, 0 out of earshot
     doppler: float = 1.0  # multiplies the pitch
 
 
-CENTRE = Place(*stereo(0.0))
-OUT_OF_EARSHOT = Place(0.0, 0.0, nearness=0.0)
+CENTRE = HeardPlace(*stereo(0.0))
+OUT_OF_EARSHOT = HeardPlace(0.0, 0.0, nearness=0.0)
 
 
 class Listeners:
@@ -42,11 +42,11 @@ class Listeners:
     def __init__(self, cars: Sequence[HeardCar] = ()) -> None:
         self._cars = cars
 
-    def own_place(self, seat: int) -> Place:
+    def own_place(self, seat: int) -> HeardPlace:
         """Where a listener's own car is heard."""
-        return Place(*self._gains(seat, pan=0.0, gain=1.0))
+        return HeardPlace(*self._gains(seat, pan=0.0, gain=1.0))
 
-    def place(self, x: float, y: float, vx: float = 0.0, vy: float = 0.0, gain: float = 1.0) -> Place:
+    def place(self, x: float, y: float, vx: float = 0.0, vy: float = 0.0, gain: float = 1.0) -> HeardPlace:
         """A moving point as the nearest listener hears it. The camera is north-up, so east is to the right."""
         if not self._cars:
             return CENTRE
@@ -60,7 +60,7 @@ class Listeners:
         parting_ms = max(-FASTEST_PARTING_MS, min(FASTEST_PARTING_MS, parting_ms))
         pan = WIDEST_PAN * dx / (distance_m + _PAN_SOFTENING_M)
         left, right = self._gains(seat, pan, gain * nearness)
-        return Place(left, right, nearness, doppler=SOUND_MS / (SOUND_MS + parting_ms))
+        return HeardPlace(left, right, nearness, doppler=SOUND_MS / (SOUND_MS + parting_ms))
 
     def _gains(self, seat: int, pan: float, gain: float) -> tuple[float, float]:
         if len(self._cars) > 1:

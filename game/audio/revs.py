@@ -8,7 +8,7 @@ import numpy as np
 from game.audio.cars import HeardCar
 from game.audio.desk import ENGINE_SLOTS
 from game.audio.engines import ENGINE_KINDS
-from game.audio.listeners import Place
+from game.audio.listeners import HeardPlace
 from game.race.race import COUNTDOWN_S
 from physics.car.engine import RPM_PER_RAD_S
 from physics.specs import CarModel
@@ -42,7 +42,7 @@ class Revs:
         self,
         cars: list[HeardCar],
         previous: dict[int, HeardCar],
-        places: dict[int, Place],
+        places: dict[int, HeardPlace],
         models: Sequence[CarModel],
         race_time_s: float,
     ) -> None:
@@ -53,7 +53,7 @@ class Revs:
             rpm, load = _effort(index, car, previous.get(index, car), models[index], race_time_s)
             self._aim(index, models[index], rpm, min(max(load, 0.0), 1.0), place)
 
-    def _assign_slots(self, places: dict[int, Place]) -> None:
+    def _assign_slots(self, places: dict[int, HeardPlace]) -> None:
         """A car keeps its slot while it is heard. A slot that is still fading out is the last to be used again."""
         free = [slot for slot in range(ENGINE_SLOTS) if slot not in self._slots.values()]
         for index, slot in self._slots.items():
@@ -63,7 +63,7 @@ class Revs:
                 free.append(slot)
         self._slots = {index: self._slots[index] if index in self._slots else free.pop(0) for index in places}
 
-    def _aim(self, index: int, model: CarModel, rpm: float, load: float, place: Place) -> None:
+    def _aim(self, index: int, model: CarModel, rpm: float, load: float, place: HeardPlace) -> None:
         body = model.spec.body
         (idle_rpm, _), *_, (redline_rpm, _) = model.spec.engine.torque_curve
         rpm = min(max(rpm, idle_rpm), _HIGHEST_REVS * redline_rpm)

@@ -8,14 +8,14 @@ from scipy import fft
 from game.audio.desk import RATE
 
 OCTAVE = 12
-"""In semitones."""
+"""The semitones in an octave."""
 _A4_NOTE = 69
 _A4_HZ = 440
 _TABLE = 4096
 """Samples in one turn of a wave."""
 _MOST_HARMONICS = 59
 _LONGEST_DECAY = 30
-"""In lives. A decay stops there, short of subnormal numbers, which are slow."""
+"""A decay stops after this many times its `life_s`, short of subnormal numbers, which are slow."""
 
 
 def seconds(length_s: float) -> np.ndarray:
@@ -24,7 +24,7 @@ def seconds(length_s: float) -> np.ndarray:
 
 
 def pitch_hz(note: float) -> float:
-    """From a MIDI note number."""
+    """The pitch of a MIDI note number."""
     return _A4_HZ * 2 ** ((note - _A4_NOTE) / OCTAVE)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from game.audio.cars import HeardCar
 from game.audio.desk import LEFT, RIGHT
 from game.audio.effects import Loop
-from game.audio.listeners import Place
+from game.audio.listeners import HeardPlace
 from tracks.surfaces import Surface
 
 SKID_FROM_MS = 1.8
@@ -58,7 +58,7 @@ class _Contact(NamedTuple):
 
 
 def aim_loops(
-    voices: np.ndarray, cars: list[HeardCar], wheels: np.ndarray, places: dict[int, Place], rain: float
+    voices: np.ndarray, cars: list[HeardCar], wheels: np.ndarray, places: dict[int, HeardPlace], rain: float
 ) -> None:
     """Set the aims of `voices`, which is [loop, ear]. `places` holds the cars to be heard, by index.
 

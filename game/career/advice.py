@@ -1,4 +1,4 @@
-"""What to do next. There is always something."""
+"""The step that the career suggests next."""
 
 from typing import NamedTuple
 

@@ -18,16 +18,16 @@ class Cup(NamedTuple):
     name: str
     about: str
     car: str
-    rounds: tuple[str, ...]  # each round's track. A season returns to some, so that what was learned there is raced
+    rounds: tuple[str, ...]  # each round's track; a season revisits some, so that rivals race what they learned
     level: float  # the lap of the middle of a fresh field, as a multiple of the champion's
     race_m: float  # about how long each race is
     challenges: tuple[str, ...]  # ids in `game.career.stars.STARS`
     damage: bool = False
-    return_visit: Day = PLAIN_DAY  # the second visit to a track, which stops make twice as long
+    return_visit: Day = PLAIN_DAY  # the conditions of a second visit to a track; pit stops double its laps
 
     @property
     def number(self) -> int:
-        """Its place in `CUPS`, from 0."""
+        """The cup's place in `CUPS`, from 0."""
         return [cup.id for cup in CUPS].index(self.id)
 
     @property
@@ -36,7 +36,7 @@ class Cup(NamedTuple):
 
     @property
     def courses(self) -> list[Course]:
-        """One for each of its tracks."""
+        """A course for each of the cup's tracks."""
         return [Course(load_track(track_id), self.model) for track_id in self.tracks]
 
     @property

@@ -25,7 +25,7 @@ from game.career.family import people_of
 from game.career.lines import as_line, lap_of, timed
 from game.career.names import NAMES
 from game.career.seasons import own_place, rivals_place, seated, with_line, with_season
-from game.career.state import DROPPED, Birth, Career, Lesson, Nemesis, News, Rival, course_key
+from game.career.state import DROPPED, Birth, Career, Lesson, Nemesis, Rival, RoundNews, course_key
 from game.race.field.roster import ROSTER
 from game.race.field.stock import Stock
 from game.storage.names import distinct
@@ -41,12 +41,15 @@ MOST_OF_A_NATURE = 2
 
 
 def places_of(career: Career, rival: Rival) -> tuple[int, ...]:
-    """In those of the season's races that it drove."""
+    """A rival's place in each of the season's races that it drove."""
     return tuple(filter(None, (rivals_place(list(result), rival.name) for result in career.current.results)))
 
 
 def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
-    """After the last result. `own_lap` is the player's best on its track. The same two always give the same field."""
+    """The career after the field has evolved from the latest result.
+
+    `own_lap` is the player's best lap on that track. The same career and lap always give the same field.
+    """
     career = seated(career)
     season = career.current
     course = season.cup.course(len(season.results) - 1)
@@ -64,7 +67,7 @@ def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
     taught = {lesson.name: lesson.after for lesson in lessons or ()}
     rivals = [with_line(rival, taught[rival.name]) if rival.name in taught else rival for rival in rivals]
 
-    news = News(
+    news = RoundNews(
         cup=season.cup_id,
         track=course.track.id,
         births=tuple(births),
@@ -84,7 +87,7 @@ def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
 
 
 def mean_lap_s(rivals: Sequence[Rival], course: Course) -> float | None:
-    """Of those that lap it cleanly."""
+    """The mean lap time of the rivals that lap a course cleanly."""
     laps_s = [lap_s for rival in rivals if (lap_s := rival.line_for(course).best_s)]
     return round(fmean(laps_s), 3) if laps_s else None
 
@@ -108,7 +111,7 @@ def _lessons_from(course: Course, own_lap: np.ndarray, pupils: Sequence[Rival]) 
 
 
 def _nearest_rival(career: Career) -> str:
-    """The one that finished next ahead of the player in the last race, or next behind if none was ahead."""
+    """The rival that finished just ahead of the player in the last race, or just behind if the player led them."""
     result = list(career.current.results[-1])
     place = own_place(result)
     in_turn = [*reversed(result[: place - 1]), *result[place:]]
@@ -118,7 +121,10 @@ def _nearest_rival(career: Career) -> str:
 def _with_children(
     career: Career, nemesis: str, raced: Course, rng: np.random.Generator
 ) -> tuple[list[Rival], list[Birth]]:
-    """The field, the strongest first. Strength is the mean place, and a child is taken to have its second parent's."""
+    """The new field, the strongest first, and its births.
+
+    A rival's strength is its mean place, and a child starts with the strength of its second parent.
+    """
     cup = career.current.cup
     old = career.rivals
     strengths = np.array([-fmean(places_of(career, rival)) for rival in old])
@@ -165,7 +171,7 @@ def _inherited(parents: int, in_the_field: Counter[int]) -> int:
 
 
 def _child_of(first: Genome, second: Genome, rng: np.random.Generator) -> Genome:
-    """A crossover that is mostly of the first parent, or else a copy of that one. Either way it mutates."""
+    """A mutated crossover that is mostly the first parent's, or a mutated copy of that parent if none is found."""
     for _ in range(LITTER if len(second) == len(first) else 0):
         child = crossover(*((first, second) if rng.random() < 0.5 else (second, first)), rng)
         if 0 < np.any(child.waypoints != first.waypoints, axis=1).mean() <= MOST_FROM_SECOND:
@@ -176,7 +182,10 @@ def _child_of(first: Genome, second: Genome, rng: np.random.Generator) -> Genome
 def _best_of_litters(
     course: Course, pairs: list[tuple[Driver, Driver]], children: list[Rival], rng: np.random.Generator
 ) -> list[Driver]:
-    """For each pair of parents' lines. Where none of a litter is safe, the child has a stock line of its nature."""
+    """A child's line for each pair of parents' lines.
+
+    If no line in a litter is safe, the child gets a stock line of its nature.
+    """
     lines = []
     for (first, second), child in zip(pairs, children, strict=True):
         genomes = [_child_of(first.genome, second.genome, rng) for _ in range(LITTER)]
@@ -208,7 +217,7 @@ def _birth(career: Career, child: Rival, dropped: Rival, course: Course) -> Birt
     )
 
 
-def _gifts(career: Career, course: Course, news: News, rivals: Sequence[Rival]) -> tuple[Waypoint, ...]:
+def _gifts(career: Career, course: Course, news: RoundNews, rivals: Sequence[Rival]) -> tuple[Waypoint, ...]:
     """The player's waypoints that are still in the field."""
     given = {*career.gifts.get(course_key(course), ())}
     given |= {lesson.after.waypoints[i] for lesson in news.lessons for i in lesson.waypoints}

@@ -12,12 +12,12 @@ class Branch(NamedTuple):
     """One person's place in the family tree. Rounds count through the whole career, from 1."""
 
     person: Person
-    born: int  # after this round; for the first person on record in a seat, the round before the record begins
+    born: int  # the round after which it was born; for a seat's first holder, the round before the record begins
     retired: int | None  # after this round
 
 
 def people_of(career: Career) -> dict[str, Person]:
-    """By name: everyone who has raced as a rival. A career from before format 3 has forgotten its retired children."""
+    """Everyone who has raced as a rival, by name. A career from before format 3 kept no retired children."""
     founders = [Person(name=ROSTER[seat].call_sign, seat=seat, nature=seat) for seat in range(RIVALS)]
     return {person.name: person for person in (*founders, *career.retired, *career.rivals)}
 
@@ -41,7 +41,10 @@ def inherited(career: Career, person: Person) -> dict[Trait, str]:
 
 
 def family_tree(career: Career) -> list[Branch]:
-    """Every rival on record, each after the one whose seat it took. The record of an old career begins in its midst."""
+    """Every rival on record, each after the rival whose seat it took.
+
+    The record of a career from before format 3 begins at the round where the career was upgraded.
+    """
     unrecorded_rounds = max(career.births - len(career.retired), 0) // DROPPED
     free_since = dict.fromkeys(range(RIVALS), unrecorded_rounds)
     branches = []

@@ -16,12 +16,12 @@ def lap_of(line: Driver) -> float:
 
 
 def as_line(genome: Genome, generation: int) -> Driver:
-    """It has yet to be `timed`."""
+    """A line with no lap time yet. `timed` gives it one."""
     return Driver.of(genome, generation=generation)
 
 
 def timed(course: Course, lines: Sequence[Driver]) -> list[tuple[Driver, Line]]:
-    """Each with its flying lap, unless that was not clean, and with its path."""
+    """Drive a flying lap of each line. Returns each line with its lap time, if the lap was clean, and its path."""
     setting = course_fingerprint(course)
     paths = record_lines(course, [line.genome for line in lines]) if lines else []
     result = []

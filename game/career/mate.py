@@ -25,7 +25,7 @@ from physics.course import Course
 
 POPULATION = 32
 GAIN = 0.0045
-"""The share of its lap time that a generation aims to gain. It then needs a season to reach the front."""
+"""The share of its lap time that a generation aims to gain. At this rate the team-mate needs a season to lead."""
 _COMFORT_GAIN = 0.01
 """Each generation is comfortable at speeds this share higher than its parent's."""
 _STEPS = (0.25, 0.5, 0.75, 1.0, 1.3)
@@ -34,7 +34,7 @@ _COPY_PACES = np.geomspace(0.55, 1.8, 48)
 _FINER_PACES = np.geomspace(0.98, 1.02, 11)
 
 
-class Generation(NamedTuple):
+class MateGeneration(NamedTuple):
     """What one generation of an order has bred."""
 
     lines: list[Driver]  # for each of the cup's tracks
@@ -42,7 +42,7 @@ class Generation(NamedTuple):
 
 
 def with_order(career: Career, order: Order) -> Career:
-    """Its generations are spent from this moment."""
+    """The career with an order to breed the team-mate. The order's generations count as spent at once."""
     season = career.current
     if season.order or order.generations > season.generations_left:
         raise InputError(f"{career.mate.name} cannot be bred for that long before this round.")
@@ -50,7 +50,7 @@ def with_order(career: Career, order: Order) -> Career:
     return with_season(career, order=order, spent=season.spent + order.generations)
 
 
-def next_generation(career: Career, own_lap: np.ndarray | None) -> Generation:
+def next_generation(career: Career, own_lap: np.ndarray | None) -> MateGeneration:
     """One generation of the season's order. The same career and lap always give the same lines.
 
     It is bred on every track of the cup, so that the team-mate brings its gains to the next round.
@@ -70,11 +70,11 @@ def next_generation(career: Career, own_lap: np.ndarray | None) -> Generation:
                 copy = _copy_of(course, own_lap, line) if own_lap is not None else None
                 could_not_copy = not copy
             lines.append(_bred_from(course, copy or line, order.style, seed, (1 - GAIN) * (line.best_s or 0)))
-    return Generation(lines, could_not_copy)
+    return MateGeneration(lines, could_not_copy)
 
 
 def _bred_from(course: Course, parent: Driver, style: Style, seed: int, wanted_s: float) -> Driver:
-    """Of the safe lines that are quicker than the parent, the nearest to `wanted_s`. Without one, the parent."""
+    """The safe line that is quicker than the parent and nearest to `wanted_s`. With no such line, the parent."""
     ((_, path),) = timed(course, [parent])
     comfort = Comfort.of(course.track, path).quicker(1 + _COMFORT_GAIN)
     family = Family(course.track, parent.genome, comfort, STYLE_WEIGHTS[style], 1.0, [seed], POPULATION)
@@ -107,8 +107,8 @@ def _copy_of(course: Course, own_lap: np.ndarray, old: Driver) -> Driver | None:
     return _nearest([line for line in finer if lap_of(line) <= lap_of(old)], wanted_s)
 
 
-def with_generation(career: Career, generation: Generation) -> Career:
-    """The order has one generation fewer to go, and any that follow start from the team-mate's own line."""
+def with_generation(career: Career, generation: MateGeneration) -> Career:
+    """The career after one generation of its order. Later generations start from the team-mate's own line."""
     season = career.current
     assert season.order
     before = career.mate.line_for(season.course)
@@ -126,10 +126,3 @@ def with_generation(career: Career, generation: Generation) -> Career:
     left = season.order.generations - 1
     order = Order(season.order.style, False, left) if left else None
     return with_season(replace(career, mate=mate), order=order, schooling=schooling)
-
-
-def carried_out(career: Career, own_lap: np.ndarray | None) -> Career:
-    """After every generation of the season's order."""
-    while career.current.order:
-        career = with_generation(career, next_generation(career, own_lap))
-    return career

@@ -14,6 +14,6 @@ NAMES = (
 # fmt: on
 
 
-def number_of(name: str) -> int:
+def place_in_names(name: str) -> int:
     """A name's place in `NAMES`. A name that has been numbered, such as "Sprout 2", gets some other number."""
     return NAMES.index(name) if name in NAMES else crc32(name.encode(errors="replace"))

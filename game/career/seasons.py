@@ -49,7 +49,10 @@ def new_career(identity: Identity, mate: str, seed: int, pace: Pace = "standard"
 
 
 def new_season(career: Career, cup: Cup, fresh_field: bool = False) -> Career:
-    """With `fresh_field` the rivals forget what has evolved for this cup. It drives laps, and so takes a while."""
+    """Begin a season. This drives laps, so it takes a while.
+
+    With `fresh_field`, the rivals forget the lines that have evolved for this cup.
+    """
     if fresh_field:
         career = replace(career, rivals=tuple(_without_lines(rival, cup) for rival in career.rivals))
     career = replace(career, rivals=_without_shared_lines(career.rivals))
@@ -58,7 +61,10 @@ def new_season(career: Career, cup: Cup, fresh_field: bool = False) -> Career:
 
 
 def _without_shared_lines(rivals: tuple[Rival, ...]) -> tuple[Rival, ...]:
-    """A child is born with copies of its parent's lines for other cups. Only the strongest with each line keeps it."""
+    """Leave each line only with the strongest rival that has it.
+
+    A child is born with copies of its parent's lines for the other cups, so lines are often shared.
+    """
     taken: set[Waypoints] = set()
     result = []
     for rival in rivals:
@@ -77,7 +83,7 @@ def harder_pace(career: Career) -> Pace | None:
 
 
 def at_harder_pace(career: Career, pace: Pace) -> Career:
-    """The rivals take quicker lines for the rest of this cup. So does the team-mate, where its own are slower."""
+    """The rivals get quicker lines for the rest of this cup. So does the team-mate, unless its own are quicker."""
     cup = career.current.cup
     rivals = tuple(_without_lines(rival, cup) for rival in career.rivals)
     after = seated(replace(career, pace=pace, rivals=rivals, mate=_without_lines(career.mate, cup)))
@@ -97,9 +103,9 @@ def with_line(driver: Driving, line: Driver) -> Driving:
 
 
 def seated(career: Career) -> Career:
-    """With a line for everyone on each of the season's tracks, timed under today's physics.
+    """The career with a line for every driver on each of the season's tracks, timed under today's physics.
 
-    Whoever has none, or none that still gets round, takes one of its nature: the strongest rival the quickest.
+    A driver with no line that gets round takes a stock line of its nature. Stronger rivals take quicker lines.
     """
     cup = career.current.cup
     level = 1 + (cup.level - 1) * PACES[career.pace]

@@ -40,7 +40,7 @@ class Star(NamedTuple):
     task: str
     in_race: Callable[[Raced], object] = lambda _: False
     in_season: Callable[[Ended], object] = lambda _: False
-    for_driving: bool = False  # no race in which a stand-in drove your car, or you retired, earns it
+    for_driving: bool = False  # it is not earned in a race where a stand-in drove your car, or where you retired
     depends_on_others: bool = True  # cars that finish behind you can still decide it
 
     def is_earned_in(self, race: Raced) -> bool:

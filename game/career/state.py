@@ -1,4 +1,4 @@
-"""All that a career is. Each step makes a new one, which is all that there is to save."""
+"""The state of a career, which is all that is saved. Each step of the career makes a new state."""
 
 from typing import Annotated, Literal
 
@@ -9,7 +9,7 @@ from ai.rivals.natures import NATURES, Nature
 from ai.trials.fitness import Style
 from ai.waypoints.stored import StoredGenome, Waypoint
 from game.career.cups import CUPS, STARS_TO_CLEAR, Cup, cup_called
-from game.career.names import number_of
+from game.career.names import place_in_names
 from game.career.stars import STARS
 from game.liveries import heirs_livery
 from game.race.field.roster import ROSTER, Temperament
@@ -21,7 +21,7 @@ from tracks.track import GRID_SLOTS, Track
 FORMAT = 3
 RIVALS = GRID_SLOTS - 2
 DROPPED = 2
-"""So many rivals retire after each round, and as many children take their seats."""
+"""This many rivals retire after each round, and as many children take their seats."""
 GENERATIONS_PER_ROUND = 4
 """Each round lets the team-mate be bred for this many generations. Unspent ones are kept for the season."""
 
@@ -54,7 +54,7 @@ class Person(Struct, frozen=True, kw_only=True):
     def livery(self) -> int:
         """A child keeps the paint of the car that it takes over, with a trim and a pattern of its own."""
         founders = ROSTER[self.seat].livery
-        return heirs_livery(founders, number_of(self.name)) if self.parents else founders
+        return heirs_livery(founders, place_in_names(self.name)) if self.parents else founders
 
     @property
     def call_sign(self) -> str:
@@ -93,17 +93,17 @@ class Order(Struct, frozen=True):
     """How the team-mate is to be bred for the coming round."""
 
     style: Style
-    from_lap: bool  # the player's best, and not its own line
-    generations: Annotated[int, Meta(ge=1)]  # that are still to be bred
+    from_lap: bool  # start from the player's best lap, and not from the team-mate's own line
+    generations: Annotated[int, Meta(ge=1)]  # how many are still to be bred
 
 
 class Schooling(Struct, frozen=True):
     """The lap times that have come of breeding the team-mate for the coming round. Each generation adds one."""
 
     before_s: Seconds | None
-    laps_s: tuple[Seconds | None, ...]  # of the line that it started from, and then of each generation's leader
-    leaders: tuple[StoredGenome, ...] = ()  # the genomes of those; format 1 did not keep them
-    could_not_copy: bool = False  # it was to start from the player's lap, and started from its own line
+    laps_s: tuple[Seconds | None, ...]  # of the starting line, and then of each generation's leader
+    leaders: tuple[StoredGenome, ...] = ()  # the genome behind each of `laps_s`; format 1 did not keep them
+    could_not_copy: bool = False  # the player's lap was asked for, but could not be copied
 
 
 class Birth(Struct, frozen=True, kw_only=True):
@@ -126,14 +126,14 @@ class Lesson(Struct, frozen=True, kw_only=True):
     waypoints: tuple[Count, ...]
     before: Driver
     after: Driver
-    own_path: tuple[tuple[float, float], ...]  # the player's, through the corner
+    own_path: tuple[tuple[float, float], ...]  # the player's path through the corner
 
     @property
     def gained_s(self) -> float:
         return (self.before.best_s or 0) - (self.after.best_s or 0)
 
 
-class News(Struct, frozen=True, kw_only=True):
+class RoundNews(Struct, frozen=True, kw_only=True):
     """What the field's evolution did after a round."""
 
     cup: str
@@ -162,14 +162,14 @@ class Season(Struct, frozen=True, kw_only=True):
 
     cup_id: str
     number: Count  # in the career, from 1
-    rounds: Annotated[tuple[str, ...], Meta(min_length=1)]  # the cup's when the season began, which it keeps to the end
+    rounds: Annotated[tuple[str, ...], Meta(min_length=1)]  # the cup's tracks as they were when the season began
     results: tuple[RoundOrder, ...] = ()
     grid_places: tuple[Count, ...] = ()  # where each driver of the latest result started, from 1
     evolved: Count = 0  # how many of the results the field has evolved after
     new_stars: tuple[str, ...] = ()  # earned by the latest result
     spent: Count = 0  # generations that the team-mate has been bred for
     qualifying_s: Seconds | None = None  # this, `order` and `schooling` belong to the coming round
-    order: Order | None = None  # until it has been carried out
+    order: Order | None = None  # None once the order has been carried out
     schooling: Schooling | None = None
 
     def __post_init__(self) -> None:
@@ -234,12 +234,12 @@ class Career(Struct, frozen=True, kw_only=True):
     identity: Identity
     seed: Count
     pace: Pace = "standard"
-    season: Season | None = None  # the latest
+    season: Season | None = None  # the latest season
     stars: dict[str, tuple[str, ...]] = {}  # by a cup's id
     trophies: tuple[Trophy, ...] = ()
     nemesis: Nemesis | None = None
     births: Count = 0
-    news: News | None = None
+    news: RoundNews | None = None
     gifts: dict[str, tuple[Waypoint, ...]] = {}  # by `line_key`: the rivals' waypoints that came from the player
     mate: Mate
     rivals: Annotated[tuple[Rival, ...], Meta(min_length=RIVALS, max_length=RIVALS)]  # the strongest first

@@ -35,7 +35,7 @@ class Slot(NamedTuple):
 
 
 def grid(career: Career, drives: bool = True) -> list[Slot]:
-    """By flying laps, the quickest on pole. A player who has not qualified is last."""
+    """The grid in order of flying laps, the quickest on pole. A player who has not qualified is last."""
     season = career.current
     course = season.course
     gifts = set(career.gifts.get(course_key(course), ()))
@@ -67,16 +67,17 @@ def _entrant(name: str, livery: int, model: CarModel, line: Driver, temperament:
 
 
 def _with_wet_lines(career: Career, slots: list[Slot]) -> list[Entrant]:
-    """Each has a stock line for the wet, of its own nature and pace."""
+    """The entrants, where each driver with a lap time has a stock line for the wet, of its own nature and pace."""
     stock = Stock(career.current.course)
     call_signs = {rival.name: rival.call_sign for rival in career.rivals}
     timed = [slot for slot in slots if not slot.entrant.is_player and slot.lap_s < math.inf]
     requests = [Request(call_signs.get(entrant.name, ""), lap_s / stock.lap_s) for entrant, lap_s in timed]
     wet = dict(zip(timed, stock.wet_lines(requests), strict=True))
-    return [
-        replace(slot.entrant, racer=(racer := slot.entrant.racer) and racer._replace(wet=wet.get(slot)))
-        for slot in slots
-    ]
+    entrants = []
+    for slot in slots:
+        racer = slot.entrant.racer
+        entrants.append(replace(slot.entrant, racer=racer._replace(wet=wet.get(slot)) if racer else None))
+    return entrants
 
 
 class Practice(Mode):
@@ -114,7 +115,7 @@ class CareerRound(Mode):
         self._before = file.state
 
     def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
-        career = self._before = replace(self._before, stars=self._file.state.stars)  # with those of earlier tries
+        career = self._before = replace(self._before, stars=self._file.state.stars)  # keep earlier tries' stars
         season = career.current
         day = season.cup.day(len(season.results))
         slots = grid(career, self._drives)
@@ -139,7 +140,6 @@ class CareerRound(Mode):
         title = f"{before.cup.name} · Round {len(before.results) + 1} of {len(before.cup.rounds)}"
         stars = (STARS[star] for star in after.new_stars)
         prizes = [star.task for star in stars if race.over or (race.settled and not star.depends_on_others)]
-        note = (
-            "No stars for driving, as the autopilot had your car" if race.player and race.player.laps_stood_in else ""
-        )
+        had_stand_in = race.player and race.player.laps_stood_in
+        note = "No stars for driving, as the autopilot had your car" if had_stand_in else ""
         return Occasion(title, prizes, team=True, note=note, is_a_break=after.over)

@@ -34,8 +34,12 @@ from tracks.track import load_track
 T = TypeVar("T")
 
 
+def _shipped_courses() -> list[Course]:
+    return [Course(load_track(track), load_car(car)) for track, car in suited_pairs()]
+
+
 def breed(options: Namespace) -> Report:
-    courses = [Course(load_track(track), load_car(car)) for track, car in suited_pairs()]
+    courses = _shipped_courses()
     paths = {course: options.out / stable_path(course.track.id, course.model.id).name for course in courses}
     stale = [course for course in courses if not _up_to_date(course, paths[course])]
     with open_workers(options.workers, options.scheduler) as workers:
@@ -61,7 +65,7 @@ def _breed_wet_drivers(stable_paths: dict[Course, Path], workers: Workers) -> No
 
 
 def _breed_archives(stable_paths: dict[Course, Path], workers: Workers) -> None:
-    """Only those that are missing. Breeding a champion again deletes its archive."""
+    """Breed the archives that are missing. Breeding a champion again deletes its archive."""
     champions = {}
     paths = {}
     for course, path in stable_paths.items():
@@ -79,7 +83,10 @@ def _breed_archives(stable_paths: dict[Course, Path], workers: Workers) -> None:
 def _bred(
     task: Callable[..., T], jobs: Sequence[tuple[Any, ...]], workers: Workers, unit: str
 ) -> Iterator[tuple[Course, T]]:
-    """Each job begins with its course. A worker has one at a time, so that what is finished is written as it goes."""
+    """Yield each job's course, which is its first argument, with its result.
+
+    Each worker gets one job at a time, so that results can be written as they come.
+    """
     with tqdm(total=len(jobs), unit=f" {unit}") as bar:
         while batch := jobs[: max(workers.count, 1)]:
             jobs = jobs[len(batch) :]
@@ -94,7 +101,7 @@ def _up_to_date(course: Course, path: Path) -> bool:
 
 
 def breed_pit_calls(options: Namespace) -> Report:
-    courses = [Course(load_track(track), load_car(car)) for track, car in suited_pairs()]
+    courses = _shipped_courses()
     with open_workers(options.workers, options.scheduler) as workers, tqdm(total=options.rounds, unit=" rounds") as bar:
         bred = school_pit_calls(courses, workers, options.rounds, options.seed, bar.update)
     write_file(options.out, to_json(bred))
@@ -104,12 +111,9 @@ def breed_pit_calls(options: Namespace) -> Report:
 
 def breed_racecraft(options: Namespace) -> Report:
     venues = [
-        (
-            Course(load_track(track), load_car(car)),
-            [driver.genome for driver in stable.drivers if driver.style != "stunt"],
-        )
-        for track, car in suited_pairs()
-        if (stable := shipped_stable(track, car))
+        (course, [driver.genome for driver in stable.drivers if driver.style != "stunt"])
+        for course in _shipped_courses()
+        if (stable := shipped_stable(course.track.id, course.model.id))
     ]
     with open_workers(options.workers, options.scheduler) as workers, tqdm(total=options.rounds, unit=" rounds") as bar:
         schooling = school(venues, workers, options.rounds, options.seed, bar.update)

@@ -9,9 +9,9 @@ from tqdm import tqdm
 from ai.parallel.cluster import open_workers
 from ai.runs.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, RunResult
 from assets.files import InputError, write_file
+from game.cli.assignments import named_search_file, new_assignment
 from game.cli.course import chosen_course
 from game.cli.report import Report, table_of
-from game.cli.train import named_search_file, new_assignment
 from game.launch import require_pygame_ce
 from game.printing import FORMATS, require_matplotlib
 from game.storage.exchange import exports_folder, unused_stem
@@ -20,7 +20,7 @@ from game.training.run import starting_genome
 
 
 def experiment(options: Namespace) -> Report:
-    """The files are written after every run, so one that is cut short leaves what it has."""
+    """The files are written after every run, so an experiment that is cut short leaves its results so far."""
     folder = options.out or exports_folder()
     name, values = options.vary
     if getattr(options, name) is not None:

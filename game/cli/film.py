@@ -20,7 +20,7 @@ def film(options: Namespace) -> Report:
     if options.out.suffix.lower() != ".gif":
         raise InputError(f"--out {options.out}: the name must end in .gif")
     require_pygame_ce()
-    from game.drawing import film
+    from game.drawing.film import REPLAY_S, highlight_frames, replay_frames, run_frames
     from game.drawing.images import as_gif
 
     source = options.source
@@ -29,22 +29,22 @@ def film(options: Namespace) -> Report:
         course = run.settings.course_from(course)
         if (course.track.id, course.model.id) != (run.track, run.car):
             raise InputError(f"{source} was bred for --track {run.track} --car {run.car}")
-        frames = film.run_frames(course, run.id, Workers(0))
+        frames = run_frames(course, run.id, Workers(0))
     else:
         replay = read_replay(replay_path(source, otherwise="the id of a run, such as run-1,"))
         if options.start >= replay.last_s:
             raise InputError(f"--start {options.start:g}: the replay ends at {replay.last_s:.1f} s")
         if options.highlights:
-            frames = film.highlight_frames(replay, highlights(replay))
+            frames = highlight_frames(replay, highlights(replay))
         else:
-            frames = film.replay_frames(replay, options.start, options.seconds or film.REPLAY_S)
+            frames = replay_frames(replay, options.start, options.seconds or REPLAY_S)
     content, count = as_gif(frames)
     write_file(options.out, content)
     return Report({"out": str(options.out), "frames": count}, f"Wrote {options.out}: {count} frames")
 
 
 def replay_path(name: str, otherwise: str) -> Path:
-    """`otherwise` is what else the name could have been."""
+    """The replay with this path or name. For the error message, `otherwise` says what else the name could be."""
     for path in (Path(name), replay_folder() / name, replay_folder() / f"{name}{SUFFIX}"):
         if os.path.isfile(path):  # noqa: PTH113 (accepts names too long to be a file)
             return path

@@ -6,17 +6,15 @@ from argparse import Namespace
 from typing import Any
 
 from msgspec import structs
-from tqdm import tqdm
 
 from ai.brains.brain import METHOD, MOST_TRACKS, Brain
 from ai.brains.exam import examine
 from ai.brains.growing import GrowthSettings
-from ai.parallel.cluster import Cluster
-from ai.parallel.threads import Threads
 from ai.search.method import Settings
 from assets.files import InputError, to_json, write_file
 from game.cli.course import chosen_course
 from game.cli.report import INTERRUPTED, Report, table_of
+from game.cli.running import generations_bar, training_workers
 from game.storage.brains import for_export, named_brain, own_brains, saved_growth
 from game.training.growth import GrowthPlan, GrowthRun
 from physics.course import Course
@@ -25,7 +23,7 @@ from tracks.track import Track, load_track
 _OWN_SETTINGS = ("population", "mutation", "seed")
 _OTHER_FLAGS = {name: name for name in Settings.__struct_fields__ if name not in ("method", *_OWN_SETTINGS)}
 _OTHER_FLAGS |= {"fitness_file": "fitness", "shared": "shared", "pool": "pool"}
-"""By their names in the options, the flags that mean nothing to a brain."""
+"""The flags that mean nothing to a brain, by their names in the parsed options."""
 _EXAM_S = 1.5
 """A time limit leaves this long for timing the champion."""
 
@@ -37,7 +35,7 @@ def grow(options: Namespace, seconds: float) -> Report:
     course = chosen_course(options)
     plan = _saved_plan(options, course) if options.resume else _new_plan(options, course)
     status = 0
-    with Cluster(options.scheduler) if options.scheduler else Threads(options.workers) as workers:
+    with training_workers(options) as workers:
         run = GrowthRun(plan, workers)
         try:
             _evolve(run, options.began + seconds - _EXAM_S, options.generations)
@@ -56,7 +54,7 @@ def grow(options: Namespace, seconds: float) -> Report:
 
 
 def _evolve(run: GrowthRun, until: float, generations: int | None) -> None:
-    with tqdm(total=generations, initial=run.generation, unit=" generations", leave=False, mininterval=0.5) as bar:
+    with generations_bar(run.generation, generations) as bar:
         for growth in run.evolve(until, generations or math.inf):
             bar.set_postfix_str(f"{growth.history[-1].finished:.0%} did not crash", refresh=False)
             bar.update()

@@ -29,6 +29,7 @@ from game.online.server import Server
 from game.race.field.levels import DEFAULT_DIFFICULTY
 from game.race.setup import RaceSetup, new_seed
 from game.storage.brains import read_driver_file
+from game.storage.drivers import suits_track
 from game.storage.preferences import load_preferences
 from game.storage.shared import Shared
 from physics.course import Course
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
     from game.app import App
 
 STRAGGLERS_S = 30.0
-"""Once enough players are ready, `serve` waits this long for any others to be."""
+"""Once enough players are ready, `serve` waits this long for the others."""
 _LOOK_S = 0.1
 
 
@@ -71,7 +72,7 @@ async def _serve(setup: RaceSetup, options: Namespace, finals: list[Final]) -> N
 
 
 async def _wait_for_players(server: Server, wanted: int) -> None:
-    """Until enough are ready, and any others have had time to be."""
+    """Wait until enough players are ready, and any others have had `STRAGGLERS_S` to get ready."""
     waited_s = 0.0
     while True:
         await asyncio.sleep(_LOOK_S)
@@ -119,11 +120,14 @@ def _join_in_window(options: Namespace, app: "App") -> None:
 
 
 def _driver_for(options: Namespace, client: Client, course: Course) -> AnyDriver:
-    """A track of the host's own has another id here, so a driver's file may name it as the host does."""
+    """The driver that `--driver` names.
+
+    A track that only the host has gets another id on this computer, so a driver file may name it by the host's id.
+    """
     name = options.driver or "balanced"
     if client.programme and Path(name).suffix.lower() == ".json":
         driver = read_driver_file(Path(name))
-        if isinstance(driver, Driver) and driver.track.strip().lower() == client.programme.track.lower():
+        if isinstance(driver, Driver) and driver.track and suits_track(driver, client.programme.track):
             return structs.replace(driver, track="")
     return guest_named(name, course, options)
 
@@ -146,8 +150,12 @@ def join(options: Namespace) -> Report:
                 if len(finals) == options.races:
                     break
         ended = client.ended
-    status = 0 if len(finals) == options.races or ended == REASONS["closed"] else 1 if ended else INTERRUPTED
-    if status == 1:
+    if len(finals) == options.races or ended == REASONS["closed"]:
+        status = 0
+    elif ended:
         warn(ended)
+        status = 1
+    else:
+        status = INTERRUPTED
     report = _report(finals)
     return Report(report.data | readings.summary(), report.text, status)

@@ -19,10 +19,8 @@ from ai.search.method import (
 from ai.trials.fitness import STYLES, WEIGHT_RANGES
 from ai.trials.trial_step import TIMED_LAPS
 from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
-from game.cli import (
-    train,
-    values,
-)
+from game.cli import values
+from game.cli.assignments import BEST_LAP, RANDOM
 from game.cli.report import Report
 from game.online.addresses import LONGEST_CODE
 from game.race.field.levels import AUTO, DIFFICULTIES, LEVELS
@@ -38,7 +36,7 @@ SEED = values.between(0, MAX_SEED)
 CODE = values.words(LONGEST_CODE)
 CAR_HELP = "an id or a car file (default: %(default)s)"
 TRACK_HELP = "an id, ID-reversed, daily-DATE or a track file (default: %(default)s)"
-_ORIGIN_HELP = f"start from a driver, from {train.RANDOM} genomes, or from your own {train.BEST_LAP}"
+_ORIGIN_HELP = f"start from a driver, from {RANDOM} genomes, or from your own {BEST_LAP}"
 _STYLE_HELP = "what counts: the worst lap, the mean (default), the best, or jumps"
 SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
     "method": (

@@ -29,7 +29,8 @@ from physics.specs import load_car
 from tracks import layout
 from tracks.track import load_track
 
-_SAVES = {*FOLDERS, "bots", "settings*.json", "evolap*.sqlite*", "errors*.log"} - {"exports"}
+_SAVE_FILES = ("settings*.json", "pace*.json", "rivalries*.json", "hosted-laps*.json", "evolap*.sqlite*")
+_SAVES = {*FOLDERS, *_SAVE_FILES, "bots", "errors*.log", "display.log"} - {"exports"}
 """Patterns for the names in the data folder that no output may take, whether or not they exist yet."""
 _HEAD_BYTES = 100
 
@@ -72,7 +73,7 @@ _KINDS = {
     "pit-school": _OutputKind("file of pit genes", partial(read_json, kind=calls.BredPitGenes, version=calls.FORMAT)),
     "school": _OutputKind("racecraft file", partial(read_json, kind=genes.SchooledGenes, version=genes.FORMAT)),
 }
-"""By command, what it writes."""
+"""The kind of file that each command writes."""
 _ARTICLE_KINDS = {".json": _DRIVER, ".csv": _OutputKind("table", partial(_has_columns, ["track", "car", "baseline_s"]))}
 _PRINTED = _OutputKind("figure of Evolap's", lambda path: printing.CREATOR.encode() in path.read_bytes())
 

@@ -24,11 +24,12 @@ from game.cli import (
     arena,
     article,
     breed,
-    commands,
     drivers,
+    evaluate,
     experiment,
     film,
     importing,
+    listing,
     plot,
     racing,
     sharing,
@@ -100,8 +101,8 @@ def _arena_options(option: AddOption) -> None:
 
 
 def _add_tracks_and_cars(group: Any) -> None:
-    add_command(group, "tracks", commands.tracks, "list the circuits", pair=False)
-    option = add_command(group, "cars", commands.cars, "measure the cars by driving them", pair=False)
+    add_command(group, "tracks", listing.tracks, "list the circuits", pair=False)
+    option = add_command(group, "cars", listing.cars, "measure the cars by driving them", pair=False)
     option("--car", help="only this id or car file")
 
     option = add_command(group, "import", importing.import_circuit, "add a circuit to your tracks", pair=False)
@@ -205,7 +206,7 @@ def _add_library(group: Any) -> None:
 
 
 def _add_driving(group: Any) -> None:
-    option = add_command(group, "evaluate", commands.evaluate, "time a driver alone on the track")
+    option = add_command(group, "evaluate", evaluate.evaluate, "time a driver alone on the track")
     option("--driver", default="balanced", help=_DRIVER_HELP)
     option(
         "--laps",

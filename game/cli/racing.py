@@ -27,7 +27,7 @@ from game.race.modes.rules import race_from
 from game.race.race import Race
 from game.race.replays.recording import Recorder
 from game.race.replays.telemetry import replay_traces
-from game.race.results import Result, results_of
+from game.race.results import CarResult, results_of
 from game.race.setup import RaceSetup
 from game.storage.any_driver import find_any_driver
 from game.storage.bots import named_bot
@@ -81,7 +81,7 @@ def with_race_options(setup: RaceSetup, options: Namespace) -> RaceSetup:
 
 
 def _field_size(options: Namespace) -> int:
-    """Without the player."""
+    """The number of cars on the grid, without the player's."""
     entered = len(options.drivers)
     rivals = options.rivals
     if rivals is None:
@@ -121,7 +121,7 @@ def _stored_car(name: str, track: Track) -> str:
 
 
 def guest_named(name: str, course: Course, options: Namespace) -> AnyDriver:
-    """As `--driver` takes it, but it may have been bred for another car."""
+    """The driver with this name, as `--driver` takes it, except that it may have been bred for another car."""
     if bot := named_bot(name):
         return bot if options.headless else structs.replace(bot, id="")
     try:
@@ -161,19 +161,24 @@ def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
     return Report({"results": to_builtins(results)}, results_table(results, contest.has_stops, bool(contest.sky)))
 
 
-def results_table(results: Sequence[Result], has_stops: bool, has_rain: bool) -> str:
-    """Without the columns that say nothing in this race."""
+def results_table(results: Sequence[CarResult], has_stops: bool, has_rain: bool) -> str:
+    """The results, without the columns that say nothing in this race."""
     hidden = ["genome", "laps_s"]
-    hidden += [] if len({each.car for each in results}) > 1 else ["car", "class_position"]
-    hidden += [] if any(each.retired for each in results) else ["retired"]
-    hidden += [] if has_stops else ["stops"] if has_rain else ["stops", "tyres"]
-    keys = [key for key in Result.__struct_fields__ if key not in hidden]
+    if len({each.car for each in results}) <= 1:
+        hidden += ["car", "class_position"]
+    if not any(each.retired for each in results):
+        hidden.append("retired")
+    if not has_stops:
+        hidden.append("stops")
+    if not (has_stops or has_rain):
+        hidden.append("tyres")
+    keys = [key for key in CarResult.__struct_fields__ if key not in hidden]
     shown = (structs.asdict(each) | {"tyres": ", ".join(each.tyres)} for each in results)
     return table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in shown))
 
 
 def _tell_of_stand_ins(contest: Race) -> None:
-    """Of each entrant that drives anything but waypoints which were bred for this track and its car."""
+    """Warn of each entrant whose waypoints were not bred for this track and its car."""
     track = contest.track
     stock = (contest.models[score.index] for score in contest.scores if not score.entrant.is_guest)
     for model in dict.fromkeys(stock):

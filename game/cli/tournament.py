@@ -56,15 +56,15 @@ def tournament(options: Namespace) -> Report:
     problems += contest.problems
     for problem in problems:
         warn(problem)
-    standings = [{key: getattr(tally, key) for key in _COLUMNS} for tally in contest.standings()]
+    standings = [{key: getattr(row, key) for key in _COLUMNS} for row in contest.standings()]
     text = f"{table_of(standings)}\nEach race's replay is in {folder}."
     return Report({"standings": standings, "problems": problems, "replays": replays}, text)
 
 
 def _worker_count(heats: list[RacePlan], most: int) -> int:
-    """0 to race in this process.
+    """How many worker processes to race in. With 0, the races run in this process.
 
-    Each bot has a process of its own and a time limit, which other races would take its share of.
+    Races with bots run one at a time, since other races would use up part of a bot's time limit.
     """
     count = min(most, len(heats))
     is_short = sum(heat.laps * heat.track.length_m for heat in heats) < WORTH_WORKERS_M
@@ -73,7 +73,7 @@ def _worker_count(heats: list[RacePlan], most: int) -> int:
 
 
 def _results(heats: list[RacePlan], paths: list[Path], worker_count: int) -> Iterator[list[Finisher]]:
-    """In order. The heats are handed out a few at a time, so that progress can be shown."""
+    """Each heat's result, in order. The heats are handed out a few at a time, so that progress can be shown."""
     jobs = list(zip(heats, paths, strict=True))
     at_a_time = max(_HEATS_PER_WORKER * worker_count, 1)
     with Workers(worker_count) as workers:
@@ -84,7 +84,7 @@ def _results(heats: list[RacePlan], paths: list[Path], worker_count: int) -> Ite
 def _entries(
     given: list[str], tracks: list[Track], model: CarModel
 ) -> tuple[dict[str, dict[Track, AnyDriver]], list[str]]:
-    """By name, what each entry drives on each track; and what is wrong with those that cannot be read."""
+    """Each entry's driver for each track, by the entry's name; and the problems of entries that cannot be read."""
     names = [each for name in given for each in _files_in(name)]
     if len(names) > MOST_ENTRIES:
         raise InputError(f"--drivers: {len(names)} entries are more than the limit of {MOST_ENTRIES}")

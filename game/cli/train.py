@@ -4,34 +4,30 @@ import math
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from msgspec import structs
 from tqdm import tqdm
 
 from ai.brains.brain import METHOD as BRAIN_METHOD
 from ai.library import Driver
 from ai.own_fitness import OwnFitness
-from ai.parallel.cluster import Cluster
-from ai.parallel.threads import Threads
 from ai.runs.checkpoint import can_resume, is_stalled
 from ai.runs.training import Verdict
-from ai.search.method import METHODS, ONLY_FOR_CLASSIC, Settings
-from ai.search.search_file import OPTIONAL_SETTINGS, SearchFile, find_search_file
+from ai.search.method import Settings
 from assets.files import InputError, fingerprint, to_json, write_file
+from game.cli.assignments import given_settings, named_search_file, new_assignment, refuse_unused_settings
 from game.cli.course import chosen_course
 from game.cli.grow import grow
 from game.cli.report import INTERRUPTED, Report, one_line, table_of, warn
+from game.cli.running import generations_bar, training_workers
 from game.online import require_libraries
-from game.race.laps.records import best_lap
 from game.storage.database import SavedRun, database, driver_id
-from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem
 from game.storage.shared import Shared
 from game.storage.upkeep import carry_over
@@ -43,7 +39,6 @@ from physics.state import STOCK
 from tracks.track import load_track
 
 DEFAULT_SECONDS = 60.0
-BEST_LAP, RANDOM = "best-lap", "random"
 _QUEUE_COLUMNS = ("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note")
 
 
@@ -57,7 +52,7 @@ def train(options: Namespace) -> Report:
     if options.fitness_file:
         measure = OwnFitness(options.fitness_file)
         assignment = replace(assignment, measure=measure, fitness_digest=_digest_of_code(options.fitness_file))
-    assignment = replace(assignment, search_file=named_search_file(options.method, _given(options)))
+    assignment = replace(assignment, search_file=named_search_file(options.method, given_settings(options)))
     ((ending, status),) = _work_through([assignment], options)
     if isinstance(ending, Skipped):
         raise ending.error
@@ -83,47 +78,10 @@ def _digest_of_code(script: Path) -> str:
     return fingerprint(*(path.read_bytes() for path in sorted(paths) if path.parent == folder and path.is_file()))
 
 
-def named_search_file(method: str | None, given: Collection[str] = ()) -> SearchFile | None:
-    """Run the file that `--method` names, if it names one. Warn of each `given` setting that the file cannot obey."""
-    if method is None or method in METHODS:
-        return None
-    if method == BRAIN_METHOD:
-        raise InputError(f"--method {BRAIN_METHOD} only works in `train`")
-    file = SearchFile(find_search_file(method))
-    for name in OPTIONAL_SETTINGS:
-        if name in given and name not in file.takes:
-            warn(f"--{name} does not reach {file.path.name}, whose `Search` has no parameter called `{name}`")
-    return file
-
-
-def new_assignment(options: Namespace, course: Course, varied: str = "") -> Assignment:
-    """`varied` names a setting that an experiment will replace."""
-    given = _given(options)
-    if varied in ONLY_FOR_CLASSIC:
-        given.setdefault("method", "classic")
-    _refuse_unused(given | {varied: None}, "classic" if varied == "method" else given.get("method"))
-    origin = _origin(options.origin, course)
-    if isinstance(origin, Driver) and not {"weights", "fitness"} & set(given):
-        given.setdefault("style", origin.style)
-    return Assignment(course, Settings(**given, from_random=options.origin == RANDOM), origin=origin)
-
-
-def _refuse_unused(given: dict[str, Any], method: str | None) -> None:
-    is_file = method not in (None, *METHODS)
-    for name in ONLY_FOR_CLASSIC:
-        if name in given and method != "classic":
-            reason = f"{method} picks its own parents" if is_file else "tuned has one parent, and no crossover"
-            raise InputError(f"--{name} needs --method classic: {reason}")
-    if is_file and given.get("setup", "keep") != "keep":
-        raise InputError(f"--setup evolve needs a built-in method: {method} breeds only waypoints")
-    if len(goals := [name for name in ("fitness", "weights", "style") if name in given]) > 1:
-        raise InputError(f"--{goals[0]} takes the place of --{goals[1]}: give one of them")
-
-
 def _to_resume(options: Namespace, course: Course) -> Assignment:
     if options.origin:
         raise InputError("--from starts a new run, so it cannot go with --resume")
-    given = _given(options)
+    given = given_settings(options)
     saved = _saved_run(course, given)
     if not saved:
         pair = f"--track {course.track.id} --car {course.model.id}"
@@ -133,7 +91,7 @@ def _to_resume(options: Namespace, course: Course) -> Assignment:
 
 
 def queue(options: Namespace) -> Report:
-    _refuse_unused(_given(options), options.method)
+    refuse_unused_settings(given_settings(options), options.method)
     tracks = [load_track(name) for name in options.tracks]
     models = [load_car(name) for name in options.cars]
     for track in tracks:
@@ -144,12 +102,12 @@ def queue(options: Namespace) -> Report:
     for track, model, style in product(tracks, models, options.styles):
         row: dict[str, Any] = {"track": track.id, "car": model.id, "style": style} | dict.fromkeys(_QUEUE_COLUMNS)
         rows.append(row)
-        assignment = Assignment(Course(track, model), Settings(**_given(options), style=style))
+        assignment = Assignment(Course(track, model), Settings(**given_settings(options), style=style))
         saved = _resumable(assignment) if options.resume else None
         if driver := _finished_driver(saved, options):
             row |= _export_from_queue(driver, options.out) | {"note": "already done"}
         else:
-            file = named_search_file(options.method, () if to_train else _given(options))
+            file = named_search_file(options.method, () if to_train else given_settings(options))
             to_train.append(replace(assignment, run_id=saved.id if saved else None, search_file=file))
             unfilled.append(row)
     status = 0
@@ -177,36 +135,15 @@ def _export_from_queue(driver: Driver, folder: Path | None) -> dict[str, Any]:
 
 
 def _finished_driver(saved: SavedRun | None, options: Namespace) -> Driver | None:
-    """Of a run that was judged and, if only generations were asked for, has had enough of them."""
+    """The driver of a saved run that needs no more training.
+
+    Such a run was judged, and has had enough generations if those are the only limit.
+    """
     if not (saved and saved.judged):
         return None
     if options.generations and not options.seconds and saved.generation < options.generations:
         return None
     return database().driver(driver_id(saved.id))
-
-
-def _given(options: Namespace) -> dict[str, Any]:
-    """The settings that the command line names."""
-    values = {name: getattr(options, name, None) for name in Settings.__struct_fields__}
-    if path := getattr(options, "fitness_file", None):
-        values["fitness"] = path.name
-    if options.method:
-        values["method"] = Path(options.method).name
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _origin(name: str | None, course: Course) -> Driver | np.ndarray | None:
-    if name is None or name == RANDOM:
-        return None
-    if name != BEST_LAP:
-        return find_driver(name, course)
-    lap = best_lap(course)
-    if lap is None:
-        raise InputError(
-            f"--from {BEST_LAP}: you have no valid lap of {course.track.id} in the {course.model.id} car; "
-            "drive one first"
-        )
-    return lap
 
 
 def _saved_run(course: Course, given: dict[str, Any]) -> SavedRun | None:
@@ -245,8 +182,7 @@ def _work_through(assignments: list[Assignment], options: Namespace) -> Iterator
     seconds = _seconds(options)
     limited = [replace(each, seconds=seconds, generations=generations) for each in assignments]
     began = options.began
-    workers = Cluster(options.scheduler) if options.scheduler else Threads(options.workers)
-    with workers, _pool_of(options) as shared, ExitStack() as one_run:
+    with training_workers(options) as workers, _pool_of(options) as shared, ExitStack() as one_run:
         runs = RunQueue(limited, shared)
         try:
             for event in runs.work(workers):
@@ -256,7 +192,7 @@ def _work_through(assignments: list[Assignment], options: Namespace) -> Iterator
                         print(f"{place}: {one_line(assignment.title)}", file=sys.stderr)
                     case Evolving(run, None):
                         runs.spent_s = time.monotonic() - began  # a command's time includes its start
-                        bar = one_run.enter_context(_reporting_on(run, options.generations))
+                        bar = one_run.enter_context(_reporting_on(run, options))
                     case Evolving(run):
                         bar.set_postfix_str(_latest_figures(run), refresh=False)
                         bar.update()
@@ -274,7 +210,7 @@ def _work_through(assignments: list[Assignment], options: Namespace) -> Iterator
 
 
 @contextmanager
-def _reporting_on(run: Run, generations: int | None) -> Iterator[tqdm]:
+def _reporting_on(run: Run, options: Namespace) -> Iterator[tqdm]:
     """A progress bar, with what the user should know before and after it."""
     if run.fitness_has_changed:
         warn(
@@ -284,11 +220,12 @@ def _reporting_on(run: Run, generations: int | None) -> Iterator[tqdm]:
     if run.settings.search_file and run.generation:
         warn(f"{run.settings.search_file} begins anew from the run's leader, since a search's own state is not saved")
     try:
-        with tqdm(total=generations, initial=run.generation, unit=" generations", leave=False, mininterval=0.5) as bar:
+        with generations_bar(run.generation, options.generations) as bar:
             yield bar
     finally:
+        source = "Pool" if options.pool else "Shared folder"
         for line in [*run.problems, *(f"{name} took the lead at generation {at}" for at, name in run.arrivals)]:
-            print(f"Shared folder: {one_line(line)}", file=sys.stderr)
+            print(f"{source}: {one_line(line)}", file=sys.stderr)
 
 
 def _summary(run: Run, verdict: Verdict) -> dict[str, Any]:

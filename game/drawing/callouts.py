@@ -7,7 +7,7 @@ from pygame import FRect
 from game.drawing.helmets import draw_helmet
 from game.drawing.readouts import ordinal
 from game.race.replays.recording import RecordedEntrant, Replay
-from game.race.story.callouts import CallOut, Kind
+from game.race.story.callouts import CallOut, CallOutKind
 from game.race.story.highlights import Clip
 from game.storage.identity import NAMELESS
 from game.widgets.canvas import BOLD, Canvas, Point
@@ -18,7 +18,7 @@ _HELMET_WIDTH = 34
 _TEXT_SIZE = 17
 _WIDEST_TEXT = 420
 
-_SENTENCES: dict[Kind, tuple[str, Colour]] = {
+_SENTENCES: dict[CallOutKind, tuple[str, Colour]] = {
     "you passed": ("You passed {name}.", GOOD),
     "passed you": ("{name} passed you.", LOSS),
     "spin ahead": ("{name} has spun ahead of you!", ACCENT),
@@ -32,7 +32,7 @@ _SENTENCES: dict[Kind, tuple[str, Colour]] = {
     "is copying": ("{name} is taking turn {corner} on your line.", GOOD),
     "has copied": ("{name} took this turn on your line.", GOOD),
 }
-_FOR_A_PLACE: dict[Kind, str] = {
+_FOR_A_PLACE: dict[CallOutKind, str] = {
     "you passed": "You passed {name} for {place}.",
     "passed you": "{name} passed you for {place}.",
 }

@@ -7,7 +7,7 @@ import numpy as np
 from game.art.view import View
 from game.drawing.camera import layout_scale, snap_zoom
 from game.race.state import RaceState
-from game.race.story.director import Shot
+from game.race.story.director import CameraShot
 
 # Zooms are in pixels per metre at 720p.
 CLOSE_ZOOM, TRACKSIDE_ZOOM, HELICOPTER_ZOOM = 23.0, 15.0, 10.0
@@ -19,7 +19,7 @@ _CUT_AHEAD = 0.3  # after a cut, the car is at most this share from the middle
 
 
 class ShotCamera:
-    def __init__(self, race: RaceState, shot: Shot) -> None:
+    def __init__(self, race: RaceState, shot: CameraShot) -> None:
         self._race = race
         self.shot = shot
         self._view: View | None = None

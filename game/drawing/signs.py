@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.race.laps.calls import Call
+from game.race.laps.calls import CornerCall
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING, Colour
 from tracks.centreline import as_ring
@@ -39,7 +39,7 @@ class CornerSign:
         self,
         canvas: Canvas,
         track: Track,
-        call: Call,
+        call: CornerCall,
         speed: int,
         units: str,
         way: Sequence[FRect],
@@ -55,7 +55,7 @@ class CornerSign:
         canvas.text(str(speed), (box.right - 34, box.top + 24), 32, ink, TITLE, "center", fit=54)
         canvas.text("BRAKE" if call.must_brake else units, (box.right - 33, box.bottom - 12), 13, ink, BOLD, "center")
 
-    def _place(self, canvas: Canvas, call: Call, way: Sequence[FRect], hud: Sequence[FRect], dt: float) -> FRect:
+    def _place(self, canvas: Canvas, call: CornerCall, way: Sequence[FRect], hud: Sequence[FRect], dt: float) -> FRect:
         """It starts on the side that is nearer to the screen's middle, and keeps to that side for the whole call."""
         screen = FRect(0, 0, canvas.width, canvas.height)
         car = pygame.Vector2(way[0].center)

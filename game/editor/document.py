@@ -12,7 +12,7 @@ from msgspec import structs
 from assets.files import InputError, WriteError
 from game.storage.drafts import (
     Draft,
-    Waypoints,
+    WaypointsByCar,
     drop_draft,
     load_waypoints,
     save_draft,
@@ -35,7 +35,7 @@ _LAYOUT_FIELDS = [name for name in Layout.__struct_fields__ if name != "format"]
 @dataclass(frozen=True)
 class State:
     layout: Layout  # with fewer than four points while it is being drawn
-    waypoints: Waypoints = field(default_factory=dict)
+    waypoints: WaypointsByCar = field(default_factory=dict)
 
 
 def layout_of(draft: Draft) -> Layout:
@@ -47,7 +47,7 @@ class Document:
 
     def __init__(self, layout: Layout = BLANK) -> None:
         self.track_id = ""
-        """Of the track that was opened or last saved; empty for a new one."""
+        """The id of the track that was opened or last saved. It is empty for a new track."""
         self.state = State(layout)
         self._saved = State(BLANK)
         self._save_unfinished = False  # the files may hold `_saved`, an older state, or some of each
@@ -149,10 +149,10 @@ class Document:
         return partial(save_draft, self._draft_key, Draft(track_id=self.track_id, waypoints=wanted.waypoints, **fields))
 
     def save_job(self) -> Callable[[], Path | None]:
-        """The writes of the track and its waypoints. A changed shipped track becomes a copy.
+        """The work that saves the track and its waypoints. A changed shipped track is saved as a copy.
 
-        They return the track's path, or None if it is a shipped one whose waypoints alone changed. Until all of them
-        succeed, the document is `unsaved` and its draft stays.
+        The work returns the track's path, or None for a shipped track of which only the waypoints changed.
+        Until all its writes succeed, the document is `unsaved` and its draft stays.
         """
         self.state = State(self._named_for_saving(self.layout), self.state.waypoints)
         return partial(self._write, self.state)

@@ -13,7 +13,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 
 FEWEST_POINTS = 4
-"""Of a circuit."""
+"""The fewest points that make a circuit."""
 LONGEST_QUICK_M = 6000.0
 MOST_QUICK_POINTS = 600
 """A layout within both limits is sketched in about 10 ms."""

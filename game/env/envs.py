@@ -60,7 +60,7 @@ class EvolapEnv(Env[np.ndarray, np.ndarray]):
 
 
 class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
-    """Number i, after `reset(seed=s)`, is a single one after `reset(seed=s + i)`."""
+    """Environment i, after `reset(seed=s)`, behaves as an `EvolapEnv` does after `reset(seed=s + i)`."""
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 

@@ -9,14 +9,14 @@ import numpy as np
 from ai.bots.senses import READING_SIZE, Senses, Strategy, senses_from
 from assets.records import zeros
 from game.env.rewards import FIGURES, Account
-from game.env.terms import Start, Terms
+from game.env.terms import EpisodeStart, Terms
 from physics.state import Compound
 from physics.world import World
 
 Info = dict[str, Any]
 
 
-class Seat(NamedTuple):
+class EpisodeCar(NamedTuple):
     """Where an episode's car is."""
 
     world: World
@@ -31,11 +31,11 @@ class Episodes(ABC):
         self.terms = terms
         self.accounts = zeros(Account, count)
         self.track_ids = np.full(count, "", object)
-        """Of each episode; empty until it has begun."""
+        """The track of each episode. It is empty until the episode has begun."""
         self._readings = np.zeros((count, READING_SIZE))
 
     @abstractmethod
-    def begin(self, number: int, rng: np.random.Generator, start: Start) -> None:
+    def begin(self, number: int, rng: np.random.Generator, start: EpisodeStart) -> None:
         """Begin an episode, and any that share its race. All that follows is fixed by `rng` and the controls."""
 
     @abstractmethod
@@ -47,7 +47,7 @@ class Episodes(ABC):
         return self._readings
 
     @abstractmethod
-    def seat(self, number: int) -> Seat: ...
+    def seat(self, number: int) -> EpisodeCar: ...
 
     @abstractmethod
     def strategy(self, number: int) -> Strategy: ...
@@ -56,7 +56,7 @@ class Episodes(ABC):
         """Stop for these tyres at the next chance, and make no other stop unasked."""
 
     def senses(self, number: int) -> Senses:
-        """As of the last `read`."""
+        """An episode's senses as they were at the last `read`."""
         return senses_from(self._readings[number], self.strategy(number))
 
     def ending(self, number: int) -> tuple[float, bool, bool]:

@@ -7,11 +7,11 @@ import numpy as np
 from ai.bots.senses import Strategy
 from ai.bots.sensors import car_strategy
 from game.env.circuits import KEPT_TRACKS
-from game.env.episodes import Episodes, Seat
+from game.env.episodes import EpisodeCar, Episodes
 from game.env.lone_world import LoneWorld
 from game.env.memo import Memo
 from game.env.rewards import Account
-from game.env.terms import Start, Terms
+from game.env.terms import EpisodeStart, Terms
 from physics.compiling.lanes import LANES
 from physics.road.dust import MOST_GRIP_LOST
 from tracks.track import Track
@@ -28,7 +28,7 @@ class _Group:
     def __init__(self, lone: LoneWorld) -> None:
         self.lone = lone
         self.track = lone.world.track
-        self._episodes = np.full(lone.world.count, _NO_EPISODE)  # the number of each car's
+        self._episodes = np.full(lone.world.count, _NO_EPISODE)  # each car's episode number
         self._index()
 
     @property
@@ -53,9 +53,9 @@ class _Group:
 
     def _index(self) -> None:
         self.cars = np.flatnonzero(self._episodes != _NO_EPISODE)
-        """The cars that are in use,"""
+        """The cars that are in use."""
         self.numbers = self._episodes[self.cars]
-        """and the numbers of their episodes."""
+        """The episode number of each of `cars`."""
 
 
 class LoneEpisodes(Episodes):
@@ -69,15 +69,15 @@ class LoneEpisodes(Episodes):
         self._unused: Memo[Track, _Group] = Memo(KEPT_TRACKS)
         self._places: dict[int, tuple[_Group, int]] = {}  # each episode's group and car
 
-    def seat(self, number: int) -> Seat:
+    def seat(self, number: int) -> EpisodeCar:
         group, car = self._places[number]
-        return Seat(group.lone.world, car)
+        return EpisodeCar(group.lone.world, car)
 
     def strategy(self, number: int) -> Strategy:
         world, car, _ = self.seat(number)
         return car_strategy(world.cars[car])._replace(rain=float(self.terms.weather == "wet"))
 
-    def begin(self, number: int, rng: np.random.Generator, start: Start) -> None:
+    def begin(self, number: int, rng: np.random.Generator, start: EpisodeStart) -> None:
         track = self.terms.circuits.draw(rng)
         group, car = self._place_on(track, number)
         distance_m = _chosen_or_drawn(start.start_m, rng.uniform(0, track.length_m))

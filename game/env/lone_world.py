@@ -29,7 +29,7 @@ SAVE_EVERY_STEPS = 64
 class _Saved(NamedTuple):
     """Each car as it was when it was last saved."""
 
-    steps: np.ndarray  # that the world had taken by then
+    steps: np.ndarray  # how many steps the world had taken by then
     records: np.ndarray  # [field, car], as in `WorldArrays.slots`
     accounts: np.ndarray
 
@@ -62,7 +62,7 @@ class LoneWorld:
         self._save(car)
 
     def step(self, controls: np.ndarray) -> None:
-        """It keeps `controls`, which the caller must not change afterwards."""
+        """Take one step. `controls` is kept, so the caller must not change it afterwards."""
         self._take_step(controls)
         self._recent_controls.append(controls)
         if self._steps % SAVE_EVERY_STEPS == 0:

@@ -14,7 +14,7 @@ from ai.bots.senses import Senses
 from game.env.batch import METADATA, Batch, action_space, observation_space
 from game.env.checks import step_limit
 from game.env.episodes import Info
-from game.env.terms import Start, Terms
+from game.env.terms import EpisodeStart, Terms
 from physics.state import Compound, Controls
 from tracks.track import GRID_SLOTS
 
@@ -33,7 +33,7 @@ class EvolapParallelEnv(ParallelEnv):
         self.render_mode = render_mode
         self.possible_agents = [f"car_{number}" for number in range(cars)]
         self.agents: list[str] = []
-        """Those that are still racing."""
+        """The agents that are still racing."""
         self.observation_spaces = {agent: observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: action_space() for agent in self.possible_agents}
         self._rng, _ = np_random()
@@ -46,8 +46,8 @@ class EvolapParallelEnv(ParallelEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[dict[str, Any], dict[str, Info]]:
-        """An unknown option is only warned of, since PettingZoo's own check passes one."""
-        known = {name: value for name, value in (options or {}).items() if name in Start._fields}
+        """An unknown option gives a warning and not an error, since PettingZoo's own check passes one."""
+        known = {name: value for name, value in (options or {}).items() if name in EpisodeStart._fields}
         for name in set(options or ()) - set(known):
             warnings.warn(f"reset() takes only `grid`, and ignores the option {name!r}", stacklevel=2)
         start = self._batch.terms.start(known)

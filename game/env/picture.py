@@ -7,7 +7,7 @@ from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.lighting import Lighting
 from game.art.view import View
-from game.env.episodes import Seat
+from game.env.episodes import EpisodeCar
 from game.env.terms import Terms
 from tracks.track import Track
 
@@ -24,7 +24,7 @@ class Camera:
         self._cars = CarArt(terms.model, PX_PER_M)
         self._surface = pygame.Surface(SIZE)
 
-    def picture(self, seat: Seat) -> np.ndarray:
+    def picture(self, seat: EpisodeCar) -> np.ndarray:
         """[row, column, red green blue]"""
         cars = seat.world.cars
         own = seat.car

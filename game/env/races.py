@@ -15,10 +15,10 @@ from ai.pits.calls import shipped_pit_genes
 from ai.racecraft.guide import Guide
 from ai.trials.line import Line
 from assets.records import zeros
-from game.env.episodes import Episodes, Seat
+from game.env.episodes import EpisodeCar, Episodes
 from game.env.memo import Memo
 from game.env.rewards import Account, new_account, pay_rewards
-from game.env.terms import Start, Terms
+from game.env.terms import EpisodeStart, Terms
 from game.liveries import GUEST_LIVERIES, PLAYER_LIVERIES
 from game.race.events import Retire
 from game.race.pits import bred_strategist
@@ -115,12 +115,12 @@ class RaceEpisodes(Episodes):
         super().__init__(terms, count)
         self._races: dict[int, LearnersRace] = {}  # by the number of the first of its episodes
         self._guides: Memo[Line, Guide] = Memo(_KEPT_GUIDES)
-        """Of the rivals met lately. While one is kept here, the next race does not make it again."""
+        """The guides of recent rivals' lines. While a guide is kept here, the next race does not make it again."""
 
-    def seat(self, number: int) -> Seat:
+    def seat(self, number: int) -> EpisodeCar:
         shared, learner = self._find(number)
         race = shared.race
-        return Seat(race.world, shared.slots[learner], [score.entrant.livery for score in race.scores])
+        return EpisodeCar(race.world, shared.slots[learner], [score.entrant.livery for score in race.scores])
 
     def strategy(self, number: int) -> Strategy:
         shared, learner = self._find(number)
@@ -130,7 +130,7 @@ class RaceEpisodes(Episodes):
         shared, learner = self._find(number)
         shared.call_pit(learner, tyres)
 
-    def begin(self, number: int, rng: np.random.Generator, start: Start) -> None:
+    def begin(self, number: int, rng: np.random.Generator, start: EpisodeStart) -> None:
         terms = self.terms
         track = terms.circuits.draw(rng)
         seed = int(rng.integers(2**31))

@@ -58,7 +58,7 @@ def new_account(car: int, distance_m: float, goal_m: float, lap_ends_m: float) -
 
 @kernel
 def pay_rewards(cars: Array[Car], accounts: Array[Account], lap_m: float) -> None:
-    """After each step of the episodes. No metres count off the road or in a cut."""
+    """Call after each step of the episodes. Metres driven off the road or in a cut earn nothing."""
     for account in accounts:
         car = cars[account.car]
         lap = car.lap

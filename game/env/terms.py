@@ -20,7 +20,7 @@ from tracks.layout import MAX_LENGTH_M
 from tracks.track import DEFAULT_TRACK, GRID_SLOTS
 
 
-class Start(NamedTuple):
+class EpisodeStart(NamedTuple):
     """Where an episode starts. Whatever is None is drawn by lot."""
 
     start_m: float | None = None  # along the lap from the start line
@@ -52,8 +52,8 @@ class Terms:
         **start: Any,
     ) -> None:
         _, *own_options, _ = inspect.signature(Terms).parameters
-        known = ", ".join([*own_options, *Start._fields])
-        refuse_options((name for name in start if name not in Start._fields), f"the options are {known}")
+        known = ", ".join([*own_options, *EpisodeStart._fields])
+        refuse_options((name for name in start if name not in EpisodeStart._fields), f"the options are {known}")
         self.learners = learners or 1
         self.ends_at_the_flag = learners is not None
         """Whether laps count from the start line, as in a race, and not from where each car set off."""
@@ -74,18 +74,19 @@ class Terms:
         self.is_race = bool(rivals or self.has_flag)
         self.laps, self.rivals, self.difficulty, self.assists = laps, rivals, difficulty, assists
         self.weather, self.tyres, self.pits = weather, tyres, pits
-        self._usual_start = Start()
+        self._usual_start = EpisodeStart()
         self._usual_start = self.start(start)
         self.circuits = Circuits(track)
         self.model: CarModel = load_car(str(car))
 
-    def start(self, options: Mapping[str, Any] | None) -> Start:
+    def start(self, options: Mapping[str, Any] | None) -> EpisodeStart:
         """The start that the environment was made with, changed by the options of a `reset`."""
         if not options:
             return self._usual_start
         given = dict(options)
-        advice = f"reset() takes {', '.join(Start._fields)}; give the track and the like when making the environment"
-        refuse_options((name for name in given if name not in Start._fields), advice)
+        known = ", ".join(EpisodeStart._fields)
+        advice = f"reset() takes {known}; give the track and the like when making the environment"
+        refuse_options((name for name in given if name not in EpisodeStart._fields), advice)
         for name, (least, most) in _LONE_START_RANGES.items():
             if (value := given.get(name)) is not None:
                 require(name, value, not self.is_race, "None in a race, which starts from the `grid`")

@@ -76,7 +76,7 @@ def _keycaps() -> dict[str, str]:
 
 
 def forget_layout() -> None:
-    """Call it when the layout changes."""
+    """Call when the keyboard's layout changes."""
     _keycaps.cache_clear()
 
 

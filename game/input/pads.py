@@ -24,7 +24,7 @@ AXES = (
     ("", "left trigger"),
     ("", "right trigger"),
 )
-"""In SDL's order, which is the same for every pad that it knows."""
+"""The names of each axis's two directions, in SDL's order, which is the same for every pad that SDL knows."""
 AXIS_RANGE = 32767
 PRESSED_AT = 0.6
 RELEASED_AT = 0.4
@@ -41,7 +41,7 @@ REPEAT_EVERY_S = 0.12
 
 
 def start_pads() -> None:
-    """SDL then announces each pad, those that are already plugged in too."""
+    """Start reading gamepads. SDL then announces each pad, including those that are already plugged in."""
     with contextlib.suppress(pygame.error):
         controller.init()
 
@@ -92,7 +92,7 @@ class Pads:
         return []
 
     def amount(self, name: str, seats: Container[int], dead_zone: float) -> float:
-        """From 0 at the edge of the dead zone to 1, on whichever of some pads has it furthest."""
+        """How far a control is pressed, from 0 at the edge of the dead zone to 1. The furthest of these pads counts."""
         pads = [pad for pad in self._pads.values() if pad.seat in seats]
         travel = max((pad.travel.get(name, 0.0) for pad in pads), default=0.0)
         dead = TRIGGER_DEAD_ZONE if name.endswith("trigger") else dead_zone

@@ -12,11 +12,11 @@ class Devices(NamedTuple):
 
 
 EVERY_DEVICE = Devices(tuple(range(KEY_COLUMNS)), tuple(range(MOST_PADS)))
-"""What a lone player has."""
+"""A lone player can use every device."""
 
 
 def usual_devices(seat: int, players: int) -> Devices:
-    """For a player who has not chosen: all of them when alone, or else the keys and the gamepad of its number."""
+    """The devices of a player who has not chosen: all of them when alone, or else that seat's keys and gamepad."""
     if players == 1:
         return EVERY_DEVICE
     return Devices((seat,) if seat < KEY_COLUMNS else (), (seat,))

@@ -10,11 +10,11 @@ from physics.packed_spec import PackedSpec
 from physics.records import FRONT_LEFT, Car
 
 FULL_SLIDE_RAD = 0.52
-"""What full steering and full throttle ask for: 30°."""
+"""The angle of slide that full steering and full throttle ask for: 30°."""
 FORESIGHT_S = 0.3
-"""It answers the angle that the car will have after this long."""
+"""The assist responds to the angle that the car will have after this long."""
 TAKES_OVER_RAD = (0.08, 0.18)
-"""Between these angles it takes the steering over from the other assists."""
+"""Between these two angles of slide, the slide assist takes the steering over from the other assists."""
 
 # The front tyres' slip, as shares of that at their peak.
 _STEERED_SLIP = 0.7

@@ -9,7 +9,7 @@ from assets.files import InputError
 
 
 def require_libraries() -> None:
-    """Call it before importing the rest, which is slow to import and so is left until it is wanted."""
+    """Call before importing the rest of this package, which is slow to import and needs aioquic."""
     if not find_spec("aioquic"):
         raise InputError(
             "Online play needs the aioquic package, which is not installed. It has no build for Intel Macs."

@@ -20,7 +20,7 @@ class Address(NamedTuple):
 
 
 def parse_address(text: str) -> Address:
-    """HOST or HOST:PORT."""
+    """Read an address that is written as HOST or HOST:PORT."""
     try:
         parts = urlsplit(f"//{text.strip()}")
         if parts.hostname and parts.netloc == text.strip() and parts.port != 0:
@@ -31,7 +31,7 @@ def parse_address(text: str) -> Address:
 
 
 def resolve(address: Address) -> str:
-    """Its number. IPv4 comes first, since a host that is opened from the menu listens only on that."""
+    """The host's IP address. IPv4 comes first, since a host that is opened from the menu listens only on IPv4."""
     try:
         found = socket.getaddrinfo(address.host, address.port, type=socket.SOCK_DGRAM)
     except (OSError, UnicodeError) as error:

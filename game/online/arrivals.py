@@ -1,6 +1,4 @@
-"""Making a host's track, cars and plan fit to use here. None of them can stand for anything of the player's own."""
-
-from contextlib import suppress
+"""Taking in a host's track, cars and plan, so that none is mistaken for something else of the player's."""
 
 from msgspec import structs
 
@@ -9,30 +7,31 @@ from game.online.messages import Start
 from game.race.plan import MAX_LAPS, BotFile, Entrant, LocalPlayer, RacePlan, RemotePlayer
 from game.race.plan_file import plan_from_bytes
 from game.storage.drivers import tidy_name
-from physics.specs import CarModel, car_ids, load_car
+from game.storage.twins import has_identical_car, identical_track
+from physics.specs import CarModel
 from tracks.layout import Layout
 from tracks.slopes import check_slopes
-from tracks.track import REVERSED, Track, load_track, track_ids
+from tracks.track import Track
 
 
 def local_track(track_id: str, layout: Layout) -> Track:
-    """This computer's track of that id if it is the same, and otherwise one with an id that no file has."""
-    with suppress(InputError):
-        if track_id.removesuffix(REVERSED) in track_ids() and (own := load_track(track_id)).layout == layout:
-            return own
+    """This computer's own track if it is identical, and otherwise a track with an id that no file has."""
+    if own := identical_track(track_id, layout):
+        return own
     check_slopes(layout)
     return Track(f"online-{fingerprint(layout)}", layout)
 
 
 def local_car(model: CarModel) -> CarModel:
-    """As `local_track`."""
-    if model.id in car_ids() and load_car(model.id) == model:
-        return model
-    return CarModel(f"online-{model.fingerprint}", model.spec)
+    """The same car, with an id that no file has unless this computer has exactly that car."""
+    return model if has_identical_car(model) else CarModel(f"online-{model.fingerprint}", model.spec)
 
 
 def local_plan(start: Start) -> RacePlan:
-    """With one `LocalPlayer` at most. It names no bot's file, whatever was sent. Raises `InputError`."""
+    """The host's plan, as this computer races it. Raises `InputError` for a plan that cannot be run online.
+
+    The plan has one `LocalPlayer` at most, and names no bot's file, whatever was sent.
+    """
     plan = plan_from_bytes(start.plan.encode())
     has_seat = start.car is None or (start.car < len(plan.entrants) and plan.entrants[start.car].is_player)
     if plan.rules != "race" or plan.laps > MAX_LAPS or not has_seat:

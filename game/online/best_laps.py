@@ -11,7 +11,7 @@ from physics.course import Course
 
 FORMAT = 1
 MOST_COURSES = 2000
-"""The courses whose tables changed longest ago are forgotten."""
+"""Beyond this many courses, those whose tables changed longest ago are forgotten."""
 
 
 class HostedLaps(Struct, frozen=True, kw_only=True):
@@ -27,12 +27,12 @@ def _path() -> Path:
 
 
 def best_laps(courses: list[Course]) -> tuple[BestLap, ...]:
-    """The quickest of all these courses."""
+    """The quickest laps on any of these courses."""
     stored = (store().read(_path(), HOSTED_LAPS) or HostedLaps()).courses
     return _quickest([lap for course in courses for lap in stored.get(course_fingerprint(course), ())])
 
 
-def note_lap(course: Course, name: str, time_s: float) -> None:
+def note_best_lap(course: Course, name: str, time_s: float) -> None:
     key = course_fingerprint(course)
 
     def with_lap(old: HostedLaps | None) -> HostedLaps:

@@ -59,7 +59,7 @@ class Invitation(NamedTuple):
 
 
 class Client:
-    """It begins to connect at once. `lobby`, `programme` and `feed` are replaced as the host sends new ones."""
+    """A client begins to connect at once. The host's messages replace `lobby`, `programme` and `feed`."""
 
     def __init__(self, jobs: Jobs, invitation: Invitation) -> None:
         self.invitation = invitation
@@ -70,7 +70,7 @@ class Client:
         self.ended = ""
         """Why the connection is over, as a sentence. It is empty until then."""
         self.round_trip_s = 0.1, 0.0
-        """As `Link` has it."""
+        """The usual length of a round trip, and how much it varies."""
         self._has_answered = threading.Event()
         self._is_in = False
         self._link: Link | None = None
@@ -84,7 +84,7 @@ class Client:
         return self._link.received_bytes if self._link else 0
 
     def wait_until_in(self) -> None:
-        """Raises `InputError` if the host does not let it in. If the wait is cancelled, the client closes."""
+        """Raises `InputError` if the host does not let the client in. If the wait is cancelled, the client closes."""
         try:
             while not self._has_answered.wait(_LOOK_S):
                 report(f"Calling {self.invitation.address}")

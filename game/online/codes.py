@@ -12,7 +12,7 @@ from spake2 import SPAKE2_A, SPAKE2_B
 
 from game.online.framing import BadMessageError
 
-_LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"  # none that looks like another
+_LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"  # no letter or digit that looks like another
 _LENGTH = 6
 
 Side = Literal["client", "host"]
@@ -28,7 +28,7 @@ def tidy_code(code: str) -> str:
 
 
 class Handshake:
-    """One end of one proof. Send `key_share`, and `meet` the other end's."""
+    """One end of a proof of the code. Send `key_share`, and give the other end's key share to `meet`."""
 
     def __init__(self, side: Side, code: str, certificate_digest: bytes) -> None:
         kind = SPAKE2_A if side == "client" else SPAKE2_B

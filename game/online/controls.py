@@ -11,7 +11,7 @@ from physics.units import STEPS_PER_SECOND
 STEPS_PER_DATAGRAM = 4
 STEPS_REPEATED = 6 * STEPS_PER_DATAGRAM
 KEPT_STEPS = 4 * STEPS_PER_SECOND
-"""A table of controls has this many rows, and a step's row is its number modulo this."""
+"""A table of controls has this many rows. A step's row is `step % KEPT_STEPS`."""
 
 _HEADER = struct.Struct("<Hi")  # the race, and the last step
 _ROW = np.dtype([("steer", "<i2"), ("pedals", "u1", 3)])
@@ -20,7 +20,7 @@ _LEAST = Controls(steer=-1.0)
 
 
 def as_sent(controls: Controls) -> list[float]:
-    """Rounded as the host will have them."""
+    """The controls, rounded as they will be when the host unpacks them."""
     limits = zip(controls, _LEAST, _FULL, strict=True)
     return [round(min(max(value, least), 1.0) * full) / full for value, least, full in limits]
 
@@ -33,7 +33,10 @@ def pack_controls(race: int, last_step: int, table: np.ndarray) -> bytes:
 
 
 def unpack_controls(data: bytes) -> tuple[int, np.ndarray, np.ndarray]:
-    """The race, the steps, and the controls for each. No bytes can stand for more than full lock or a full pedal."""
+    """The race's number, the steps, and the controls for each step.
+
+    Whatever the bytes are, no control goes past full lock or a full pedal.
+    """
     if len(data) != _HEADER.size + STEPS_REPEATED * _ROW.itemsize:
         raise BadMessageError("a datagram of controls has the wrong length")
     race, last_step = _HEADER.unpack_from(data)

@@ -26,7 +26,7 @@ class FoundGame(NamedTuple):
 
 
 def own_addresses() -> list[str]:
-    """This computer's on each IPv4 network that others may be on."""
+    """This computer's address on each IPv4 network that other players may be on."""
     found = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str))
     addresses = map(ipaddress.ip_address, found)
     return [str(address) for address in addresses if not (address.is_loopback or address.is_link_local)]
@@ -34,7 +34,10 @@ def own_addresses() -> list[str]:
 
 @asynccontextmanager
 async def announcing(name: str, address: str, port: int) -> AsyncIterator[None]:
-    """On the networks that a host listens on. Where multicast is not allowed, the game is simply not listed."""
+    """Announce a game on the networks that its host listens on.
+
+    Where multicast is not allowed, the game is not listed.
+    """
     is_everywhere = ipaddress.ip_address(address).is_unspecified
     addresses = [each for each in own_addresses() if is_everywhere or each == address]
     label = f"evolap-{secrets.token_hex(4)}"

@@ -8,7 +8,7 @@ from game.online.snapshots import STEPS_PER_SNAPSHOT, Snapshot
 from physics.units import DT, STEPS_PER_SECOND
 
 KEPT_S = 600
-"""A race that was not looked at for up to this long still has a whole replay."""
+"""A race whose feed goes unread for up to this long still has a whole replay."""
 _MOST_KEPT = KEPT_S * STEPS_PER_SECOND // STEPS_PER_SNAPSHOT
 _TIMED_SNAPSHOTS = 30
 
@@ -35,7 +35,7 @@ class Feed:
             self.is_abandoned = True
 
     def add(self, snapshot: Snapshot) -> None:
-        """One that has been overtaken by a later one is of no use."""
+        """Keep a snapshot, unless it is of another race or a later snapshot has already come."""
         if snapshot.race != self.start.race or snapshot.step <= self._newest_step:
             return
         now_s = time.monotonic()

@@ -31,7 +31,7 @@ _LONGEST_DRIVER_NAME = 30
 
 
 class Seating(NamedTuple):
-    """A plan, and the slots in it of the players and of the drivers that they brought. Both go by a player's name."""
+    """A plan, with the grid slots of the players and of the drivers that they brought, by each player's name."""
 
     plan: RacePlan
     cars: dict[str, int]
@@ -39,7 +39,7 @@ class Seating(NamedTuple):
 
 
 def driver_name(driver: Driver | Brain) -> str:
-    """Of one that a player brings."""
+    """The name to show for a driver that a player brings."""
     return tidy_name(driver.name)[:_LONGEST_DRIVER_NAME] or "Driver"
 
 
@@ -54,13 +54,13 @@ def standings_by_name(results: Sequence[RoundOrder], own_name: str = "") -> list
 
 @dataclass(frozen=True)
 class Fixture:
-    """Making its programme or its seating reads files, and takes a while."""
+    """The host's next race. `programme` and `seating` read files, and take a while."""
 
     choice: Choice
 
     @cached_property
     def setup(self) -> RaceSetup:
-        """Of the next race. A championship that is over is raced again."""
+        """The set-up of the next race. A championship that is over is raced again."""
         choice = self._to_race
         return choice.next_race() if isinstance(choice, Championship) else choice
 
@@ -73,7 +73,7 @@ class Fixture:
 
     @cached_property
     def cars(self) -> dict[str, CarModel]:
-        """The host's own choice, and then all the others that it has."""
+        """The cars on offer, by id: the host's own choice, and then the host's other cars."""
         own = self.setup.model
         return {own.id: own} | {name: load_car(name) for name in car_ids()[: MOST_CARS - 1] if name != own.id}
 
@@ -87,9 +87,12 @@ class Fixture:
         day = str(Day(setup.weather, setup.light)) or "Dry"
         rivals = f"Rivals: {level_name(setup.difficulty)}" if setup.rivals else "No rivals"
         forecast = f". {outlook(setup.seed)}" if setup.weather == "changing" else ""
+        details = [counted(setup.laps, "lap"), day, rivals]
+        if setup.damage:
+            details.append("Damage")
         programme = Programme(
             title=self.round_title or ("Grand Prix" if setup.stops else "Sprint"),
-            details=" · ".join([counted(setup.laps, "lap"), day, rivals, *["Damage"] * setup.damage]) + forecast,
+            details=" · ".join(details) + forecast,
             track=setup.track.id,
             layout=setup.track.layout,
             cars=tuple(CarOnOffer(name, model.name) for name, model in self.cars.items()),
@@ -103,7 +106,7 @@ class Fixture:
         return Fixture(choice.after(race) if isinstance(choice, Championship) else replace(choice, seed=new_seed()))
 
     def seating(self, entries: dict[str, Entry]) -> Seating:
-        """For up to a full grid of players, by name. Their drivers, and then rivals, get the room that is left."""
+        """Seat up to a full grid of players. Their drivers, and then rivals, get the room that is left."""
         setup = self.setup
         players = [self._player(name, entries[name]) for name in self._in_grid_order(list(entries))]
         drivers = {name: driver for name, entry in entries.items() if (driver := entry.driver or entry.brain)}
@@ -134,7 +137,7 @@ class Fixture:
         return Entrant(name, entry.identity.livery, model, LocalPlayer(), racer, tyres=tyres, setup=entry.setup)
 
     def _in_grid_order(self, names: list[str]) -> list[str]:
-        """By lot or, once a championship has begun, with its leaders last."""
+        """The players in grid order: by lot or, once a championship has begun, with its leaders last."""
         choice = self._to_race
         rows = standings_by_name(choice.results) if isinstance(choice, Championship) else []
         points = {row.driver.name: row.points for row in rows}
@@ -142,5 +145,5 @@ class Fixture:
 
 
 def _as_guest(driver: Driver | Brain, name: str) -> Driver | Brain:
-    """Without its own id, so that it is never taken for a driver of the host's. Its livery follows from the new one."""
+    """The driver with a new id, so that it is never taken for one of the host's. The new id picks its livery."""
     return structs.replace(driver, id=f"brought {name}", name=name)

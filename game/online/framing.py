@@ -12,20 +12,20 @@ _LENGTH_BYTES = 4
 
 
 class BadMessageError(Exception):
-    """The other end sent what no Evolap would. Its connection is closed."""
+    """The other end has broken the protocol. Its connection is closed."""
 
 
-class Limits(NamedTuple):
+class ReaderLimits(NamedTuple):
     kinds: Any  # the messages that may come
     largest_bytes: int  # of one message, unpacked
     bytes_a_second: int
     messages_a_second: int
 
 
-FROM_CLIENT = Limits(ToHost, largest_bytes=400_000, bytes_a_second=100_000, messages_a_second=20)
-FROM_HOST = Limits(ToClient, largest_bytes=20_000_000, bytes_a_second=4_000_000, messages_a_second=100)
+FROM_CLIENT = ReaderLimits(ToHost, largest_bytes=400_000, bytes_a_second=100_000, messages_a_second=20)
+FROM_HOST = ReaderLimits(ToClient, largest_bytes=20_000_000, bytes_a_second=4_000_000, messages_a_second=100)
 BURST_S = 12
-"""What a sender may send in this long may also come all at once, as it does after a break in the connection."""
+"""A sender may save up its allowance for this long and use it at once, as after a break in the connection."""
 
 
 class Allowance:
@@ -43,7 +43,7 @@ class Allowance:
         return self._left
 
     def take(self, amount: float, now_s: float) -> bool:
-        """False, with nothing taken, if too little is left."""
+        """Take an amount from the allowance. If too little is left, it takes nothing and returns False."""
         has_enough = self.left(now_s) >= amount
         if has_enough:
             self._left -= amount
@@ -51,7 +51,7 @@ class Allowance:
 
 
 def _plain_number(number: np.generic) -> object:
-    """Whatever is read from a car's record is one of numpy's numbers."""
+    """JSON's encoder does not know numpy's numbers, which is what a car's record holds."""
     return number.item()
 
 
@@ -61,9 +61,9 @@ def framed(message: Message) -> bytes:
 
 
 class Reader:
-    """Of one stream. It never holds more than one message's bytes."""
+    """Reads the messages of one stream. It never holds more than one message's bytes."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: ReaderLimits) -> None:
         self._largest_bytes = limits.largest_bytes
         self._decoder = msgspec.json.Decoder(limits.kinds)
         self._bytes = Allowance(limits.bytes_a_second, BURST_S * limits.bytes_a_second)

@@ -11,14 +11,14 @@ from game.online.link import SILENT_FOR_S, Link
 from game.online.messages import MOST_MEMBERS, VERSION, Challenge, Goodbye, Hello, Message, Proof, Reason, Welcome
 
 GUESSES_FROM_ONE_ADDRESS, GUESSES_IN_ALL = 5, 30
-"""Wrong codes in a minute. Past either limit no code is looked at, whether it is right or wrong."""
+"""The most wrong codes in a minute. Past either limit, every code is refused, right or wrong."""
 _MINUTE_S = 60
 _HELLOS_A_SECOND = 2  # each costs the host about 20 ms
 _MOST_ADDRESSES = 1000
 
 
 class Gate:
-    """`let_in` is given each link that has proved itself, if the host `has_room`."""
+    """Calls `let_in` with each link that has proved that it knows the code, if the host `has_room`."""
 
     def __init__(self, code: str, has_room: Callable[[], bool], let_in: Callable[[Link], object]) -> None:
         self.code = code
@@ -33,7 +33,7 @@ class Gate:
         return link
 
     def judge(self, address: str, is_right: bool) -> Reason | None:
-        """Why a client that has given a code is refused, if it is."""
+        """The reason to refuse a client that has given a code, or None to let it in."""
         now_s = time.monotonic()
         if len(self._guesses_by_address) > _MOST_ADDRESSES:
             self._guesses_by_address.clear()
@@ -52,7 +52,7 @@ def _a_minute(count: int) -> Allowance:
 
 
 class _Visitor:
-    """The listener of a link that is not in yet."""
+    """Listens to a link that has not been let in yet."""
 
     def __init__(self, gate: Gate, link: Link) -> None:
         self._gate = gate

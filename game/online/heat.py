@@ -1,4 +1,4 @@
-"""The one true race, as a host runs it. It knows players by name, and nothing of connections or clocks."""
+"""A race as the host runs it. It knows players by name, and knows nothing of connections or clocks."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from msgspec import structs
 
 from game.online.controls import KEPT_STEPS, unpack_controls
 from game.online.fixture import Seating
-from game.online.messages import MOST_EVENTS, NEWS_FIELDS, Ask, Final, News, Sheet, Start
+from game.online.messages import MOST_EVENTS, NEWS_FIELDS, Ask, Final, News, ScoreSheet, Start
 from game.online.snapshots import STEPS_PER_SNAPSHOT, Snapshots
 from game.race.events import CallPit, Event, LapDone, ResetCar, Retire, StandIn
 from game.race.plan import BotFile
@@ -25,7 +25,7 @@ QUIET_STEPS = STEPS_PER_SECOND // 2
 AWAITED_S = 45.0
 """A player who has been quiet for this long is no longer waited for, once the others have finished."""
 LEAST_LEEWAY_S, LEEWAY_SHARE = 120.0, 0.6
-"""A player has this much longer than the winner to finish: some seconds, or a share of its time if that is more."""
+"""After the winner, a player has these seconds to finish, or this share of the winner's time if that is more."""
 LAST_FLAG_S = 4.0
 """The race goes on this long after the last player's finish, and is then run to its end at once."""
 
@@ -33,7 +33,7 @@ _NEVER = -(10**9)
 
 
 class Heat:
-    """Making one takes a while. Call `advance` once for every snapshot."""
+    """A heat takes a while to make. Call `advance` once for every snapshot."""
 
     def __init__(self, number: int, title: str, seating: Seating) -> None:
         self.number = number
@@ -47,7 +47,7 @@ class Heat:
         self._snapshots = Snapshots(race)
         count = len(race.scores)
         self._controls = np.zeros((KEPT_STEPS, count, 4))
-        self._steps = np.full((KEPT_STEPS, count), _NEVER)  # that each row of those is for
+        self._steps = np.full((KEPT_STEPS, count), _NEVER)  # the step that each row of `_controls` is for
         self._driven_at = dict.fromkeys(self.cars.values(), race.steps)  # the last step that came with controls
         self._resting: set[int] = set()  # cars whose players have asked for a stand-in
         self._snapshot_step = race.steps + STEPS_PER_SNAPSHOT
@@ -57,7 +57,7 @@ class Heat:
         race.join(self)
 
     def start_for(self, name: str, is_host: bool) -> Start:
-        """The host's own player is told that the drivers which nobody brought are theirs."""
+        """The `Start` for one member. For the host's own player, the guests that no member brought count as theirs."""
         guests = [self._brought[name]] if name in self._brought else []
         entered = (score.index for score in self.race.scores if score.entrant.is_guest and is_host)
         guests += [slot for slot in entered if slot not in self._brought.values()]
@@ -67,7 +67,7 @@ class Heat:
         return Start(self.number, self._title, self._plan_text, car, tuple(guests), self.race.steps, sheets)
 
     def take_controls(self, name: str, data: bytes) -> None:
-        """Only steps that are still to come count, so nobody can change the past."""
+        """Take a player's datagram. Only steps that are still to come count, so nobody can change the past."""
         number, steps, controls = unpack_controls(data)
         if number != self.number or name not in self.cars:
             return
@@ -92,7 +92,7 @@ class Heat:
             self.race.request(Retire(car) if ask.wish == "retire" else ResetCar(car))
 
     def drive(self) -> None:
-        """As the race's controller of every player's car. A car whose controls have not come holds the last ones."""
+        """Control every player's car. A car whose controls have not arrived keeps its last ones."""
         step = self.race.steps + 1
         row = step % KEPT_STEPS
         for car in np.flatnonzero(self._steps[row] == step).tolist():
@@ -100,7 +100,7 @@ class Heat:
             self._driven_at[car] = step
 
     def step_until_a_bot_is_slow(self) -> bool:
-        """Take what steps it can towards the next snapshot without waiting. Returns whether it got there."""
+        """Step towards the next snapshot without waiting for a bot. Returns whether the snapshot's step was reached."""
         while self.race.steps < self._snapshot_step and self.race.is_ready(0):
             self._events += self.race.step()
         return self.race.steps == self._snapshot_step
@@ -169,8 +169,8 @@ class Heat:
         return News(self.number, sheets, **by_field) if changed else None
 
 
-def _sheets(scores: Sequence[Score]) -> tuple[Sheet, ...]:
-    return tuple(Sheet(*(getattr(score, field) for field in Sheet.__struct_fields__)) for score in scores)
+def _sheets(scores: Sequence[Score]) -> tuple[ScoreSheet, ...]:
+    return tuple(ScoreSheet(*(getattr(score, field) for field in ScoreSheet.__struct_fields__)) for score in scores)
 
 
 class _HostedRace(Race):

@@ -29,7 +29,10 @@ _LOOK_S = 0.05
 
 
 class Hosting:
-    """Making one waits until the host is listening. The host ends when this is closed, or when the game is killed."""
+    """The host's process.
+
+    Making a `Hosting` waits until the host is listening. The host ends when this is closed, or when the game is killed.
+    """
 
     def __init__(self, name: str, code: str, choice: Choice) -> None:
         context = multiprocessing.get_context("spawn")
@@ -54,7 +57,7 @@ class Hosting:
             self._pipe.send((order, subject))
 
     def problems(self) -> list[str]:
-        """What the host has had to say since the last call."""
+        """The problems that the host has reported since the last call."""
         found = []
         with suppress(OSError, EOFError):
             while self._pipe.poll():
@@ -104,7 +107,7 @@ async def _obey(pipe: Connection, server: Server, address: str) -> None:
 
 
 async def _listen(stack: AsyncExitStack, server: Server, address: str) -> int:
-    """On the usual port or, if another game has that, on any."""
+    """Listen on the usual port or, if another game has that, on any free port. Returns the port."""
     try:
         return await stack.enter_async_context(server.listening(address, USUAL_PORT))
     except InputError:
@@ -112,7 +115,7 @@ async def _listen(stack: AsyncExitStack, server: Server, address: str) -> int:
 
 
 async def _reporting(pipe: Connection, work: Callable[..., Any], *arguments: object) -> None:
-    """A race that cannot be run leaves the lobby open."""
+    """Send any error of the work down the pipe, so that a race that cannot be run leaves the lobby open."""
     try:
         await work(*arguments)
     except Exception as error:

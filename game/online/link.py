@@ -25,7 +25,7 @@ from game.online.messages import Message
 SILENT_FOR_S = 10.0
 """A connection on which nothing has arrived for this long is over."""
 DATAGRAMS_A_SECOND = 100
-"""Any more are ignored."""
+"""Datagrams beyond this rate are ignored."""
 
 _STREAM = 0
 _USUAL_ROUND_TRIP_S = 0.1
@@ -48,7 +48,7 @@ register_congestion_control("evolap", _SteadyReno)
 
 
 def new_loop() -> asyncio.AbstractEventLoop:
-    """Windows' usual kind of loop stops reading a UDP socket for good once a packet has been sent to a closed port."""
+    """A selector loop. Windows' usual loop stops reading a UDP socket for good once a packet goes to a closed port."""
     return asyncio.SelectorEventLoop()
 
 
@@ -64,12 +64,12 @@ def _configuration(**own: Any) -> QuicConfiguration:
 
 
 def client_configuration() -> QuicConfiguration:
-    """No authority vouches for a host's certificate. The code does: see `game.online.codes`."""
+    """The host's certificate is not verified here. The join code proves it instead: see `game.online.codes`."""
     return _configuration(is_client=True, verify_mode=ssl.CERT_NONE, server_name="evolap")
 
 
 def host_configuration() -> QuicConfiguration:
-    """With a new key and certificate, which are never stored."""
+    """A host gets a new key and certificate each time, and they are never stored."""
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "evolap")])
     now = datetime.datetime.now(datetime.UTC)
@@ -79,7 +79,7 @@ def host_configuration() -> QuicConfiguration:
 
 
 class Listener(Protocol):
-    """What a link tells. The first two may raise `BadMessageError`, which ends the link."""
+    """Hears what arrives on a link. The `take` methods may raise `BadMessageError`, which ends the link."""
 
     def take_message(self, message: Message) -> None: ...
 
@@ -90,7 +90,7 @@ class Listener(Protocol):
 
 
 class Link(QuicConnectionProtocol):
-    """Use it only on its event loop's thread."""
+    """Use a link only on the thread of its event loop."""
 
     listener: Listener
 
@@ -107,7 +107,7 @@ class Link(QuicConnectionProtocol):
 
     @property
     def certificate_digest(self) -> bytes:
-        """Of the host's."""
+        """The digest of the host's certificate."""
         return self._certificate.fingerprint(hashes.SHA256())
 
     @property
@@ -116,12 +116,12 @@ class Link(QuicConnectionProtocol):
 
     @property
     def round_trip_s(self) -> tuple[float, float]:
-        """Its usual length, and how much it varies."""
+        """The usual length of a round trip, and how much it varies."""
         statistics = self.quic_connection.get_statistics()
         return statistics.smoothed_rtt or _USUAL_ROUND_TRIP_S, statistics.rtt_variance or 0.0
 
     def send(self, message: Message | bytes) -> None:
-        """Bytes are a message that is `framed` already."""
+        """Send a message, or the bytes of a message that is `framed` already."""
         if self.is_open and self.quic_connection.can_send_stream_data(_STREAM):
             self.quic_connection.send_stream_data(_STREAM, message if isinstance(message, bytes) else framed(message))
             self.transmit()

@@ -1,8 +1,8 @@
-"""Those who have been let in to a host, and their names."""
+"""The members of a host's game, and their names."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import count
 
 from msgspec import structs
 
@@ -14,21 +14,22 @@ from game.online.messages import Entry, Goodbye, Listed, Programme
 from game.race.field.roster import ROSTER
 from game.storage.drivers import tidy_name
 from game.storage.identity import LONGEST_NAME, NAMELESS, NUMBERS
+from game.storage.names import variants
 from tracks.track import GRID_SLOTS
 
 GONE_AFTER_S = 1.5
-"""A member who has been silent for this long gives way to a newcomer of the same name, who is taken to be them."""
+"""A member who has been silent for this long is replaced by a newcomer of the same name, as the same player."""
 
-_STARTS_A_SECOND = 0.2  # that a member may ask for, since each carries a whole plan
+_STARTS_A_SECOND = 0.2  # how often a member may ask for a `Start`, which carries a whole plan
 _numbers = count()
 
 
 @dataclass(eq=False)
-class Member:
-    """Until it sends an `Entry` it has no name, and is not in the lobby. A lab that only pools migrants sends none."""
+class HostMember:
+    """A member has no name, and is not in the lobby, until it sends an `Entry`. A lab never sends one."""
 
     link: Link
-    code: str  # that let it in
+    code: str  # the code that let it in
     name: str = ""
     entry: Entry | None = None
     loaded: int | None = None  # the number of the race that it is ready for
@@ -50,21 +51,21 @@ class Member:
 
 class Members:
     def __init__(self) -> None:
-        self.all: list[Member] = []
+        self.all: list[HostMember] = []
 
     @property
-    def named(self) -> list[Member]:
+    def named(self) -> list[HostMember]:
         return [member for member in self.all if member.name]
 
-    def called(self, name: str) -> Member | None:
+    def called(self, name: str) -> HostMember | None:
         return next((member for member in self.named if member.name == name), None)
 
     def entries(self) -> dict[str, Entry]:
-        """Of those who would race. If there are too many, the first to have come do."""
+        """The entries of the members who want to race, by name. If there are too many, the first to join race."""
         wanting = [(each.name, each.entry) for each in self.named if each.entry and each.entry.presence != "watching"]
         return dict(wanting[:GRID_SLOTS])
 
-    def take_entry(self, member: Member, entry: Entry) -> None:
+    def take_entry(self, member: HostMember, entry: Entry) -> None:
         """A member whose car would look just like another's is given a paint that nobody has."""
         others = [each.entry.identity for each in self.all if each.entry and each is not member]
         if any(other.livery == entry.identity.livery for other in others):
@@ -74,10 +75,10 @@ class Members:
             entry = structs.replace(entry, identity=identity)
         member.entry = entry
 
-    def name(self, member: Member, asked: str, now_s: float, taken: list[str]) -> None:
+    def name(self, member: HostMember, asked: str, now_s: float, taken: list[str]) -> None:
         """Give a member the name that it asks for, with a number if someone else has that or it is `taken`."""
         asked = tidy_name(asked)
-        for name in _variants("Player" if asked in ("", NAMELESS) else asked, taken):
+        for name in _allowed_names("Player" if asked in ("", NAMELESS) else asked, taken):
             holder = self.called(name)
             if holder and now_s - holder.link.heard_s > GONE_AFTER_S:
                 holder.link.end(last=Goodbye("replaced"))
@@ -86,8 +87,7 @@ class Members:
                 return
 
 
-def _variants(name: str, taken: list[str]) -> Iterator[str]:
-    """Each is short enough to be asked for, by a member who comes back."""
-    numbered = (f"{name[: LONGEST_NAME - 3]} {number}" for number in count(2))
+def _allowed_names(name: str, taken: list[str]) -> Iterator[str]:
+    """A numbered name is kept short, so that a member who comes back can ask for it."""
     used = {*taken, *(rival.call_sign for rival in ROSTER)}
-    return (each for each in chain([name], numbered) if each not in used)
+    return (each for each in variants(name, f"{name[: LONGEST_NAME - 3]} ") if each not in used)

@@ -12,7 +12,7 @@ from game.race.modes.championship import MOST_ROUNDS
 from game.race.plan import MAX_LAPS, LiveryNumber
 from game.race.points import RoundOrder
 from game.race.replays.recording import Seconds
-from game.race.results import Result
+from game.race.results import CarResult
 from game.storage.identity import Identity
 from physics import world
 from physics.state import STOCK, Compound, Setup
@@ -22,13 +22,13 @@ from tracks.track import GRID_SLOTS
 VERSION = f"1.{world.VERSION}"
 """Raise the first number with any change to a message or a datagram. Games with different versions cannot meet."""
 MOST_MEMBERS = 24
-"""Players, watchers and labs together."""
+"""The most players, watchers and labs that a host lets in, all together."""
 MOST_CARS = 60
-"""That a host offers."""
+"""The most cars that a host offers."""
 MOST_BEST_LAPS = 10
 MOST_MIGRANTS_AT_ONCE = 8
 MOST_EVENTS = 5000
-"""Of each kind, in one message."""
+"""The most events of each kind in one message."""
 
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
 Text = Annotated[str, Meta(max_length=300)]
@@ -62,13 +62,13 @@ class Challenge(Message):
 
 
 class Proof(Message):
-    """That the client knows the code."""
+    """Proves that the client knows the code."""
 
     proof: Key
 
 
 class Welcome(Message):
-    """With the proof that the host knows the code. A client says nothing of itself before this."""
+    """Proves that the host knows the code. A client says nothing about itself before this arrives."""
 
     proof: Key
 
@@ -146,7 +146,7 @@ class Listed(Struct, frozen=True):
     livery: LiveryNumber
     presence: Presence
     car: Text
-    driver: Name  # that they bring
+    driver: Name  # the name of the driver that the member brings
     round_trip_ms: Count
 
 
@@ -163,10 +163,10 @@ class Lobby(Message):
     members: Annotated[tuple[Listed, ...], Meta(max_length=MOST_MEMBERS)]
     best_laps: Annotated[tuple[BestLap, ...], Meta(max_length=MOST_BEST_LAPS)]
     is_racing: bool
-    starts_itself: bool  # as soon as its players are ready, since it has no player of its own to start a race
+    starts_itself: bool  # the host has no player of its own, and starts a race when its players are ready
 
 
-class Sheet(Struct, frozen=True):
+class ScoreSheet(Struct, frozen=True):
     """One car's `Score`, as the host has it."""
 
     index: Slot
@@ -190,7 +190,7 @@ class Sheet(Struct, frozen=True):
             raise ValueError("its laps do not add up")
 
 
-Sheets = Annotated[tuple[Sheet, ...], _PER_CAR]
+Sheets = Annotated[tuple[ScoreSheet, ...], _PER_CAR]
 
 
 class Start(Message):
@@ -239,7 +239,7 @@ class Final(Message):
 
     race: Count
     sheets: Sheets
-    results: Annotated[tuple[Result, ...], _PER_CAR]
+    results: Annotated[tuple[CarResult, ...], _PER_CAR]
 
 
 class Abandoned(Message):

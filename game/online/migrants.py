@@ -7,7 +7,7 @@ from ai.library import Driver
 from game.online.messages import MOST_MIGRANTS_AT_ONCE, Migrants, WantMigrants
 
 MOST_KEPT = 100
-"""The oldest are forgotten."""
+"""Beyond this many drivers, the oldest are forgotten."""
 
 
 class MigrantStore:
@@ -16,7 +16,7 @@ class MigrantStore:
         self._serials = count()
 
     def add(self, sender: int, driver: Driver, given: set[int]) -> None:
-        """A run has one place, which it fills again as it improves. `given` is as for `answer`."""
+        """Keep a run's leader, in place of that run's earlier one. `given` is as for `answer`."""
         key = sender, driver.id, driver.track, driver.car
         self._kept.pop(key, None)
         serial = next(self._serials)
@@ -27,7 +27,10 @@ class MigrantStore:
         given &= self._kept_serials()
 
     def answer(self, want: WantMigrants, given: set[int]) -> Migrants:
-        """`given` has the serial numbers of those that the asker has had, and is kept up to date."""
+        """The drivers that a member has not had yet.
+
+        `given` holds the serial numbers of those that it has had, and is updated.
+        """
         found = [
             (serial, driver)
             for serial, driver in reversed(self._kept.values())

@@ -16,15 +16,15 @@ _THIS_COMPUTER = "127.0.0.1"
 
 
 class Party:
-    """Making one waits until the host has let the player in, and raises `InputError` if it does not."""
+    """Making a party waits until the host has let the player in, and raises `InputError` if the host does not."""
 
     def __init__(self, jobs: Jobs, invitation: Invitation, hosting: Hosting | None = None) -> None:
         self.client = Client(jobs, invitation)
         self.hosting = hosting
         self.addresses = [invitation.address]
-        """That others can be told."""
+        """The addresses at which other players can join."""
         self.follow: Callable[[float], object] = lambda _dt: None
-        """The game calls this on every frame, whatever screen is up. The screens set it, and the next."""
+        """The game calls this on every frame, whatever screen is up. The screens set `follow` and `show_lobby`."""
         self.show_lobby: Callable[[], object] = lambda: None
         self._owner = ""
         self._entry: Entry | None = None
@@ -43,13 +43,13 @@ class Party:
         return party
 
     def enter(self, entry: Entry) -> None:
-        """The host is told only of a change."""
+        """Send the player's entry to the host, if it has changed."""
         if entry != self._entry:
             self._entry = entry
             self.client.send(entry)
 
     def order(self, order: Order, subject: object = None) -> None:
-        """Only a host's orders go anywhere."""
+        """Send an order to the host's process. It does nothing unless the player is hosting."""
         if self.hosting:
             self.hosting.order(order, subject)
 
@@ -61,7 +61,7 @@ class Party:
         return self.hosting.problems() if self.hosting else []
 
     def close(self) -> None:
-        """A host closes the game for everyone. `wait_until_closed` gives them time to hear of it."""
+        """Leave the game. A host closes it for everyone, and `wait_until_closed` gives them time to hear of that."""
         self.client.close()
         if self.hosting:
             self.hosting.close()

@@ -14,7 +14,7 @@ import numpy as np
 from ai.pits.calls import Prospect
 from game.online.controls import KEPT_STEPS, STEPS_PER_DATAGRAM, as_sent, pack_controls
 from game.online.feed import Feed
-from game.online.messages import NEWS_FIELDS, Ask, Final, Message, News, Sheet
+from game.online.messages import NEWS_FIELDS, Ask, Final, Message, News, ScoreSheet
 from game.online.snapshots import STEPS_PER_SNAPSHOT, Snapshot, Snapshots
 from game.race.events import CallPit, Event, Finished, LapDone, Request, ResetCar, Retire, StandIn
 from game.race.pits import Strategist
@@ -25,8 +25,8 @@ from physics.state import Compound
 from physics.units import STEPS_PER_SECOND
 
 MOST_STEPS_AHEAD = STEPS_PER_SECOND
-"""Of the last snapshot. After that the cars stand still, since a guess would only be wrong."""
-_CALL_STEPS = STEPS_PER_SECOND  # the player's own pit call stands this long before the host's word on it does
+"""The most steps that are predicted past the last snapshot. After that the cars stand still."""
+_CALL_STEPS = STEPS_PER_SECOND  # the player's own pit call overrides the host's snapshots for this long
 
 
 class Sender(Protocol):
@@ -51,18 +51,18 @@ class PredictedRace(Race):
         super().__init__(plan)
         self.steps = self._snapshot_step = feed.start.step
         self.is_cut_off = False
-        """Set it when no more will come from the host."""
+        """The session sets this when no more will come from the host."""
         self.was_cut_short = False
-        """Whether the host ended it while the player was still racing."""
+        """Whether the host ended the race while the player was still racing."""
         self._feed = feed
         self._sender = sender
         self._snapshots = Snapshots(self)
         self._own_controls = np.zeros((KEPT_STEPS, 4))
         self._past: dict[int, np.ndarray] = {}  # the cars' records at each step that a snapshot may be of
         self._pilots_here = self.pilots.pilots["driving"] & (np.arange(len(self.scores)) == self.own)
-        self._call: tuple[int, Compound | None] | None = None  # the step at which it was made, and its tyres
+        self._call: tuple[int, Compound | None] | None = None  # the step and the tyres of the last pit call
         self._wants_stand_in = False
-        self._order: list[Score] | None = None  # the final one
+        self._order: list[Score] | None = None  # the final standings
         if self.pits:
             own = {car: self._calling(each) for car, each in self.pits.strategists.items() if car == self.own}
             self.pits.strategists = own
@@ -81,7 +81,7 @@ class PredictedRace(Race):
 
     @property
     def is_guessing(self) -> bool:
-        """Whether it has run as far ahead of the host's last word as it may."""
+        """Whether the race has run as far past the last snapshot as it may."""
         return self.steps - self._snapshot_step >= MOST_STEPS_AHEAD
 
     def standings(self) -> list[Score]:
@@ -114,7 +114,7 @@ class PredictedRace(Race):
         return []
 
     def send_controls(self, since_step: int) -> None:
-        """If a datagram has fallen due in the steps since that one."""
+        """Send the player's controls, if a datagram has fallen due since `since_step`."""
         if self.own is not None and self.steps // STEPS_PER_DATAGRAM > since_step // STEPS_PER_DATAGRAM:
             self._sender.send_datagram(pack_controls(self._feed.start.race, self.steps, self._own_controls))
 
@@ -142,7 +142,7 @@ class PredictedRace(Race):
         return events
 
     def _predict(self) -> None:
-        # At other times, `driving` tells the overlay which cars the host's pilots have. No pilot here may take those.
+        # `driving` usually marks the host's pilots, for the overlay. While predicting, only this computer's may drive.
         with _set_for_now(self.pilots.pilots["driving"], self._pilots_here):
             if self._pilots_here.any():
                 self.pilots.think()
@@ -159,7 +159,7 @@ class PredictedRace(Race):
         self._snapshots.put(snapshot)
         world.resume()
         self._restore_call()
-        # A driver's way to the pits is in the controls that it sent, and must not be steered a second time.
+        # The controls that were sent already steer into the pits, so a replay of them must not steer in again.
         pilots["pit_side"] = 0
         is_steered_in = self.pits.visits["is_steered_in"] if self.pits else np.zeros(0, bool)
         with _set_for_now(pilots["driving"], False), _set_for_now(is_steered_in, False):
@@ -180,7 +180,7 @@ class PredictedRace(Race):
             self._past[step] = self.world.arrays.slots[:, : self.world.count].copy()
 
     def _steered_car(self) -> int | None:
-        """While the host's pilot has the player's car, that car's controls are held like any other's."""
+        """The car that this computer steers. None while the host's pilot has the player's car."""
         is_steered = self.own is not None and self.scores[self.own].is_racing and not self._wants_stand_in
         return self.own if is_steered else None
 
@@ -224,11 +224,11 @@ class PredictedRace(Race):
             return False
         return bool(self.scores[event.car].laps) or not isinstance(event, LapDone | Finished)
 
-    def _take_sheets(self, sheets: tuple[Sheet, ...]) -> None:
+    def _take_sheets(self, sheets: tuple[ScoreSheet, ...]) -> None:
         for sheet in sheets:
             if sheet.index < len(self.scores):
                 score = self.scores[sheet.index]
-                for field in Sheet.__struct_fields__:
+                for field in ScoreSheet.__struct_fields__:
                     setattr(score, field, getattr(sheet, field))
                 self._marshals[sheet.index].held_until_s = max(sheet.held_until_s, score.entrant.waits_s)
 

@@ -8,7 +8,7 @@ from itertools import count
 from aioquic.asyncio.server import QuicServer
 
 from assets.files import InputError
-from game.online.best_laps import best_laps, note_lap
+from game.online.best_laps import best_laps, note_best_lap
 from game.online.codes import new_code
 from game.online.discovery import announcing
 from game.online.fixture import Choice, Fixture
@@ -16,7 +16,7 @@ from game.online.framing import BadMessageError, framed
 from game.online.gate import Gate
 from game.online.heat import Heat
 from game.online.link import Link, host_configuration
-from game.online.members import Member, Members
+from game.online.members import HostMember, Members
 from game.online.messages import (
     MOST_MEMBERS,
     Abandoned,
@@ -45,7 +45,7 @@ LOADING_S = 45.0
 SNAPSHOT_S = STEPS_PER_SNAPSHOT * DT
 
 _LOOK_S = 0.1
-_LOOKS_PER_LOBBY = 20  # it is sent at least this often outside a race, for the round trips in it
+_LOOKS_PER_LOBBY = 20  # outside a race the lobby is sent at least this often, to refresh its round trips
 _MOST_LAG_S = 0.3  # a host that falls further behind the clock does not try to catch up
 _LAST_WORDS_S = 2.0
 
@@ -73,7 +73,10 @@ class Server:
 
     @asynccontextmanager
     async def listening(self, address: str, port: int) -> AsyncIterator[int]:
-        """Gives the port, which the system chooses if `port` is 0. Afterwards, everyone is told that it has closed."""
+        """Listen, and give the port, which the system chooses if `port` is 0.
+
+        At the end, every member is told that the game has closed.
+        """
         configuration = host_configuration()
 
         def new_server() -> QuicServer:
@@ -95,7 +98,7 @@ class Server:
         await self._offer(Fixture(choice))
 
     def remove(self, name: str) -> None:
-        """The code changes too, so that they cannot come back. Those who are in are told the new one."""
+        """Remove a member, and change the code so that they cannot come back. The others are told the new code."""
         if member := self.members.called(name):
             self._retire(member)
             labs = [each for each in self.members.all if not each.name and each.link.address == member.link.address]
@@ -125,7 +128,8 @@ class Server:
             self.heat = None
             final = await asyncio.to_thread(heat.finish)
             self._send_to_all(framed(final))
-            await self._offer(fixture.after(heat.race) if self._fixture is fixture else self._fixture or fixture)
+            latest = self._fixture or fixture  # the host may have picked another race meanwhile
+            await self._offer(fixture.after(heat.race) if latest is fixture else latest)
             return final
         except Exception:
             self._send_to_all(framed(Abandoned(number)))
@@ -158,7 +162,7 @@ class Server:
                 while heat.new_laps:
                     score, time_s = heat.new_laps.pop()
                     lap = heat.race.course_of(score), score.entrant.name, time_s
-                    saves.create_task(asyncio.to_thread(note_lap, *lap))
+                    saves.create_task(asyncio.to_thread(note_best_lap, *lap))
 
     async def _offer(self, fixture: Fixture) -> None:
         def describe() -> tuple[Programme, bytes, tuple[BestLap, ...]]:
@@ -172,7 +176,7 @@ class Server:
         self._has_changed = True
 
     async def _keep_lobby(self) -> None:
-        """However fast the members change their entries, the lobby is sent only so often."""
+        """Send the lobby to the members, at most once in `_LOOK_S` however fast they change their entries."""
         for look in count():
             await asyncio.sleep(_LOOK_S)
             if self._has_changed or not (self.is_racing or look % _LOOKS_PER_LOBBY):
@@ -183,7 +187,10 @@ class Server:
                     member.link.send(Lobby(self.name, self.gate.code, member.name, *shared))
 
     async def _say_goodbye(self) -> None:
-        """A client closes its link when it has read this, and so has had every message before it."""
+        """Say that the game has closed, and wait for the clients to leave.
+
+        A client closes its link when it reads the goodbye, so it has had every earlier message.
+        """
         for member in self.members.all:
             member.link.send(Goodbye("closed"))
         for _ in range(round(_LAST_WORDS_S / _LOOK_S)):
@@ -194,18 +201,18 @@ class Server:
         for member in self.members.named:
             member.link.send(framed_message)
 
-    def _send_start(self, member: Member, heat: Heat) -> None:
+    def _send_start(self, member: HostMember, heat: Heat) -> None:
         member.link.send(heat.start_for(member.name, is_host=member.name == self.owner))
 
     def _meet(self, *arguments: object, **options: object) -> Link:
         return self.gate.meet(Link(*arguments, **options))
 
     def _let_in(self, link: Link) -> None:
-        member = Member(link, self.gate.code)
+        member = HostMember(link, self.gate.code)
         link.listener = _MemberListener(self, member)
         self.members.all.append(member)
 
-    def take_message(self, member: Member, message: Message) -> None:
+    def take_message(self, member: HostMember, message: Message) -> None:
         if isinstance(message, Entry):
             self._enter(member, message)
         elif isinstance(message, Loaded):
@@ -226,7 +233,7 @@ class Server:
         else:
             raise BadMessageError("it gave the code twice")
 
-    def _enter(self, member: Member, entry: Entry) -> None:
+    def _enter(self, member: HostMember, entry: Entry) -> None:
         if not member.name and member.code != self.gate.code:
             member.link.end(last=Goodbye("code"))
             return
@@ -242,21 +249,22 @@ class Server:
         if self.heat:
             self._send_start(member, self.heat)
 
-    def _retire(self, member: Member) -> None:
+    def _retire(self, member: HostMember) -> None:
         if self.heat:
             self.heat.ask(member.name, Ask(self.heat.number, "retire"))
 
-    def lose(self, member: Member, fault: str) -> None:
+    def lose(self, member: HostMember, fault: str) -> None:
         self.members.all.remove(member)
         self._has_changed = True
-        if self.heat:  # so that it is waited for only as long as any player who has gone quiet
+        if self.heat:  # a lost player is then waited for only as long as a quiet one
             self.heat.ask(member.name, Ask(self.heat.number, "take back"))
         if member.name or fault:
-            self._tell(f"{member.name or 'A lab'} has gone{f': {fault}' if fault else ''}.")
+            name = member.name or "A lab"
+            self._tell(f"{name} has gone: {fault}." if fault else f"{name} has gone.")
 
 
 class _MemberListener:
-    def __init__(self, server: Server, member: Member) -> None:
+    def __init__(self, server: Server, member: HostMember) -> None:
         self._server = server
         self._member = member
 

@@ -31,9 +31,9 @@ SILENT_S = 1.0
 """With no snapshot for this long, the player is told."""
 
 _MOST_SLEW = 0.05  # the share by which the race may run fast or slow, to keep to the host's clock
-_SLEW_PER_S = 0.5  # of being out
-_LEAP_FROM_S = 0.25  # any further out, it catches up at once or stands still
-_MOST_LEAP_S = 0.5  # in one frame
+_SLEW_PER_S = 0.5  # that share, for each second by which the race is off the clock
+_LEAP_FROM_S = 0.25  # any further off the clock, the race catches up at once or stands still
+_MOST_LEAP_S = 0.5  # the most that the race catches up in one frame
 
 
 class OnlineRace(Mode):
@@ -52,7 +52,7 @@ class OnlineRace(Mode):
 
 
 class OnlineFootage(LiveRace):
-    """It keeps the race a round trip ahead of the snapshots, so that controls reach the host just before their step."""
+    """Runs the race a round trip ahead of the snapshots, so that controls reach the host just before their step."""
 
     race: PredictedRace
 
@@ -121,7 +121,7 @@ class OnlineFootage(LiveRace):
 
 
 class OnlineSession(Session):
-    """All that it saves is the replay. The host is told that the race is loaded when it is first advanced."""
+    """An online session saves only the replay. Its first `advance` tells the host that the race is loaded."""
 
     live: OnlineFootage
     race: PredictedRace
@@ -139,7 +139,7 @@ class OnlineSession(Session):
 
     @property
     def can_run_on(self) -> bool:
-        """Only the host can."""
+        """Only the host can run the race on."""
         return False
 
     def advance(self, dt: float) -> list[Event]:

@@ -29,29 +29,32 @@ _COOL_DOWN_LAPS = 100  # the most that a car can drive after its flag
 _LONGEST_RACE = 4e6  # in metres, and in seconds
 
 
-class Field(NamedTuple):
-    """A value outside its range is sent, and is read, as the nearest end. So no bytes can upset a kernel."""
+class PackedField(NamedTuple):
+    """How one field is sent.
+
+    A value outside its range is sent and read as the nearest end, so no bytes can upset a kernel.
+    """
 
     kind: str  # its numpy type in a snapshot
     least: float
     most: float
-    unit: float = 1.0  # of a whole number
+    unit: float = 1.0  # what 1 stands for, if the type is a whole number
 
 
-def _share(most: float = 1.0, kind: str = "u1") -> Field:
-    return Field(kind, 0, most, most / 255)
+def _share(most: float = 1.0, kind: str = "u1") -> PackedField:
+    return PackedField(kind, 0, most, most / 255)
 
 
-def _signed(most: float, kind: str = "<i2") -> Field:
-    return Field(kind, -most, most, most / 32767)
+def _signed(most: float, kind: str = "<i2") -> PackedField:
+    return PackedField(kind, -most, most, most / 32767)
 
 
-_FLAG = Field("u1", 0, 1)
+_FLAG = PackedField("u1", 0, 1)
 _CAR = {
-    "x": Field("<f4", -2 * MAX_COORDINATE_M, 2 * MAX_COORDINATE_M),
-    "y": Field("<f4", -2 * MAX_COORDINATE_M, 2 * MAX_COORDINATE_M),
-    "z": Field("<f4", -2000, 10_000),
-    "angle": Field("<f4", -1e5, 1e5),
+    "x": PackedField("<f4", -2 * MAX_COORDINATE_M, 2 * MAX_COORDINATE_M),
+    "y": PackedField("<f4", -2 * MAX_COORDINATE_M, 2 * MAX_COORDINATE_M),
+    "z": PackedField("<f4", -2000, 10_000),
+    "angle": PackedField("<f4", -1e5, 1e5),
     "vx": _signed(_FASTEST_MS),
     "vy": _signed(_FASTEST_MS),
     "vz": _signed(50),
@@ -71,31 +74,31 @@ _CAR = {
     "damage": _share(),
     "leaning_ms": _share(8),
     "snag": _share(1.5),
-    "gear": Field("u1", 0, 255),
+    "gear": PackedField("u1", 0, 255),
     "shifting_s": _share(2),
     "stopped_s": _share(0.5),
-    "compound": Field("u1", 0, len(COMPOUNDS) - 1),
+    "compound": PackedField("u1", 0, len(COMPOUNDS) - 1),
     "reversing": _FLAG,
     "active": _FLAG,
-    "lap.distance_m": Field("<f4", -_LONGEST_RACE, _LONGEST_RACE),
-    "lap.started_s": Field("<f4", 0, _LONGEST_RACE),
-    "lap.penalty_s": Field("<u2", 0, 655, 0.01),
-    "lap.completed": Field("u1", 0, 255),
+    "lap.distance_m": PackedField("<f4", -_LONGEST_RACE, _LONGEST_RACE),
+    "lap.started_s": PackedField("<f4", 0, _LONGEST_RACE),
+    "lap.penalty_s": PackedField("<u2", 0, 655, 0.01),
+    "lap.completed": PackedField("u1", 0, 255),
     "lap.valid": _FLAG,
 }
 _PILOT = {
-    "style": Field("u1", 0, LINES - 1),
-    "doing": Field("u1", 0, max(Doing)),
-    "target": Field("<u2", 0, 2**16 - 1),
+    "style": PackedField("u1", 0, LINES - 1),
+    "doing": PackedField("u1", 0, max(Doing)),
+    "target": PackedField("<u2", 0, 2**16 - 1),
     "on_waypoints": _FLAG,
     "driving": _FLAG,
 }
-_AIM = Field("(2,)i1", -63, 63, 0.5)  # east and north of the car
+_AIM = PackedField("(2,)i1", -63, 63, 0.5)  # east and north of the car
 _VISIT = {
     "is_called": _FLAG,
-    "tyres": Field("u1", 0, len(COMPOUNDS) - 1),
-    "stage": Field("u1", 0, max(PitStage)),
-    "box": Field("u1", 0, BOXES - 1),
+    "tyres": PackedField("u1", 0, len(COMPOUNDS) - 1),
+    "stage": PackedField("u1", 0, max(PitStage)),
+    "box": PackedField("u1", 0, BOXES - 1),
     "service_s": _share(20),
 }
 _FIELDS = _CAR | _PILOT | {"aim": _AIM} | _VISIT
@@ -117,7 +120,10 @@ def _live_fields(race: Race) -> Iterator[tuple[str, np.ndarray]]:
 
 
 class Snapshots:
-    """Takes them from one race, or puts them into it. The fields are converted together, as a table of [value, car]."""
+    """Takes snapshots of one race, or puts them into it.
+
+    The fields are converted together, in a table of [value, car].
+    """
 
     def __init__(self, race: Race) -> None:
         self._race = race

@@ -11,7 +11,7 @@ from game.drawing.figure import place_name
 from game.printing.lines import Driven, corner_stretch, line_figure, with_trials
 
 APEX_CORNER, HAIRPIN_CORNER = 1, 5
-"""Of Quarry and of Foothills."""
+"""The corners that the figures show, at Quarry and at Foothills."""
 
 
 def article_figures(champions: Mapping[Case, Driver], units: str) -> list[Callable[[str], bytes]]:

@@ -113,7 +113,7 @@ def line_figure(
 
 
 def _widened(track: Track, stretch: Stretch) -> Stretch:
-    """With as much more at each end as a plan may show, but no longer than a lap."""
+    """The stretch, with as much more road at each end as a plan may show, but no longer than a lap."""
     start_m, end_m = stretch
     beyond_m = min(_DRAWN_BEYOND_M, max(track.length_m - (end_m - start_m), 0) / 2)
     return start_m - beyond_m, end_m + beyond_m

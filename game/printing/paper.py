@@ -21,7 +21,7 @@ Style = dict[str, Any]
 """The properties of a line or a shape, by matplotlib's names."""
 
 WIDTH_IN = 7.0
-"""Two columns of a magazine."""
+"""A figure is as wide as two columns of a magazine."""
 MARGIN_IN, HEADING_IN = 0.12, 0.62
 _CHART_SIDES_IN = (0.46, 0.12)
 POINTS_PER_IN = 72
@@ -78,7 +78,7 @@ def new_page(height_in: float, title: str, subtitle: str) -> Figure:
 
 
 def add_axes(page: Figure, foot_in: float, height_in: float, sides_in: tuple[float, float] = (0, 0)) -> Axes:
-    """They span the page, but for its margins and for `sides_in` more at the left and the right."""
+    """Add axes that span the page, less its margins and `sides_in` more at the left and the right."""
     left_in, right_in = MARGIN_IN + sides_in[0], WIDTH_IN - MARGIN_IN - sides_in[1]
     box = Bbox.from_extents(left_in, foot_in, right_in, foot_in + height_in)
     return page.add_axes(box.transformed(page.dpi_scale_trans - page.transFigure).bounds)

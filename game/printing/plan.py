@@ -24,7 +24,7 @@ _LABEL_ROOM = np.array([8, 20])  # at each side, and above and below
 
 _TURNS_DEG = range(-180, 180, 5)
 _NORTH_UP_WORTH, _LEFT_TO_RIGHT_WORTH = 0.25, 0.2
-"""Having north up, and driving from left to right as the charts read, each count for so much more road."""
+"""A frame's merit rises by these shares for having north up, and for driving from left to right."""
 _FINE_ZORDER, _LABEL_ZORDER = 4.5, 8
 
 
@@ -64,7 +64,7 @@ def _turned_frame(road: np.ndarray, room_m: float, turn_deg: int) -> Frame:
 
 
 class Plan:
-    """Whatever is added to it is given in the track's metres."""
+    """A plan on a page. Whatever is added to the plan is given in the track's metres."""
 
     def __init__(self, page: Figure, foot_in: float, frame: Frame) -> None:
         self._frame = frame

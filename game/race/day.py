@@ -22,9 +22,11 @@ class Day(NamedTuple):
     stops: bool = False
 
     def __str__(self) -> str:
-        """Whatever differs from a dry day without stops."""
-        words = {"dry": "", "wet": "Wet", "changing": "Changing weather"}[self.weather], "Pit stops" * self.stops
-        return " · ".join(filter(None, [*words, "" if self.light == "day" else self.light.capitalize()]))
+        """Names whatever differs from a dry day without stops."""
+        weather = {"dry": "", "wet": "Wet", "changing": "Changing weather"}[self.weather]
+        stops = "Pit stops" if self.stops else ""
+        light = "" if self.light == "day" else self.light.capitalize()
+        return " · ".join(filter(None, [weather, stops, light]))
 
 
 PLAIN_DAY = Day()
@@ -45,5 +47,5 @@ def outlook(seed: int) -> str:
 
 
 def _part_of_race(time_s: float) -> str:
-    """Empty for a time after the flag."""
+    """The words for when in a race a time falls. Empty for a time after the flag."""
     return next((words for share, words in _PARTS_OF_A_RACE if time_s < share * _RACE_S), "")

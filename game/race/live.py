@@ -15,7 +15,7 @@ MOST_CATCH_UP_S = 0.1
 WAIT_FOR_BOTS_S = 0.01
 _POSE_FIELDS = ("x", "y", "angle")
 _JUMP = 2.0
-"""A car that moves more metres, or turns more radians, than this in one step was reset."""
+"""A car that moves more than this many metres, or turns more than this many radians, in one step was reset."""
 
 
 class Footage(ABC):

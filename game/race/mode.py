@@ -18,8 +18,8 @@ class Occasion(NamedTuple):
     """What a race for points adds to its results."""
 
     title: str
-    prizes: Sequence[str] = ()  # that the race has earned
-    team: bool = False  # its guest is the player's team-mate
+    prizes: Sequence[str] = ()  # the prizes that the race has earned
+    team: bool = False  # the race's guest is the player's team-mate
     note: str = ""  # shown in place of the prizes when there are none
     is_a_break: bool = True  # the results are a good moment to leave for the lab
 
@@ -46,5 +46,5 @@ class Mode(ABC):
         return None
 
     def occasion(self, race: Race) -> Occasion | None:
-        """None unless the race is for points."""
+        """What the results add to this race. None unless the race is for points."""
         return None

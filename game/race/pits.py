@@ -43,7 +43,10 @@ def bred_strategist(genes: PitGenes) -> Strategist:
 
 
 def starting_tyres(plan: RacePlan, pilots: Pilots, sky: Sky | None, pits: "Pits | None", car: int) -> Compound:
-    """An entrant's own choice, or else its genes'. Without stops tyres hardly wear, so soft ones are barred."""
+    """The tyres that an entrant chose, or that its pit genes choose.
+
+    In a race without stops tyres hardly wear, so genes may not choose soft ones.
+    """
     if chosen := plan.entrants[car].tyres:
         return chosen
     if pits:
@@ -60,7 +63,7 @@ def _wet_loss(plan: RacePlan) -> float:
 
 
 class Pits:
-    """Make it once the cars are on the grid."""
+    """The pit lane of one race. Make it once the cars are on the grid."""
 
     def __init__(self, plan: RacePlan, world: World, pilots: Pilots, sky: Sky | None) -> None:
         count = len(plan.entrants)
@@ -73,7 +76,7 @@ class Pits:
             for car, racer in enumerate(plan.racers)
             if not plan.entrants[car].is_player
         }
-        """For each car whose driver does not make the calls. A pilot also steers such a car in."""
+        """A strategist for each car whose pit calls are not made by a player. A pilot steers such a car in."""
         self.losses_s = [stop_loss_s(plan.track, pilots.speeds_ms(car)) for car in range(count)]
         """About what a stop costs each car."""
         self._plan = plan
@@ -102,13 +105,13 @@ class Pits:
         )
 
     def call(self, car: int, tyres: Compound | None) -> None:
-        """None cancels a call. A car that is past the mouth stops anyway."""
+        """Call a car in for these tyres, or cancel its call with None. A car that is past the mouth stops anyway."""
         self.visits[car].is_called = tyres is not None
         if tyres:
             self.visits[car].tyres = COMPOUNDS.index(tyres)
 
     def advice(self, car: int, time_s: float) -> PitCall:
-        """What a car's genes would do. On the grid that is about its first set, and after that about its next stop."""
+        """What a car's pit genes would choose: its first tyres while it is on the grid, and then its next stop."""
         return make_call(self._prospect(car, time_s), self._plan.racers[car].calls)
 
     def think(self, time_s: float, racing: list[bool]) -> None:
@@ -137,7 +140,7 @@ class Pits:
         self.visits[car].stuck_s = 0.0
 
     def chance(self, car: int) -> int:
-        """Numbers the passes of the mouth."""
+        """The number of a car's next pass of the pit lane's mouth."""
         return math.ceil((self._world.cars["lap"]["distance_m"][car] - self._mouth_m) / self._lap_m)
 
     def _prospect(self, car: int, time_s: float) -> Prospect:
@@ -159,7 +162,7 @@ class Pits:
         )
 
     def _scale_wear(self) -> None:
-        """Every car of a model has the same rates."""
+        """Set the rates of wear that give `WEAR_IN_A_RACE`. Every car of a model has the same rates."""
         plan, cars = self._plan, self._world.cars
         lap_wear = WEAR_IN_A_RACE / plan.laps
         cars["ageing_per_m"] = (1 - SLIDING_SHARE) * lap_wear / self._lap_m
@@ -171,7 +174,7 @@ class Pits:
 
 @lru_cache(maxsize=32)
 def _wear_in_a_lap(course: Course, stored: StoredGenome) -> float:
-    """The mean for a car's four tyres, at the usual rate."""
+    """The mean wear of a car's four tyres in one lap, at the usual rate."""
     (outcome,) = run_trials(course.swept, [stored.genome], [0], ONE_LAP)
     wear = float(outcome.splits["wear"].max(initial=0))
     return max(wear * course.track.length_m / max(outcome.driven_m, 1), _LEAST_LAP_WEAR)

@@ -24,7 +24,7 @@ LiveryNumber = Annotated[int, Meta(ge=0, le=LAST_LIVERY)]
 RaceRules = Literal["race", "time trial", "endurance"]
 """`game.race.modes.rules` has a class of race for each."""
 Light = Literal["day", "dusk", "night"]
-"""It changes only the picture."""
+"""The time of day, which changes only the picture."""
 LIGHTS: tuple[Light, ...] = get_args(Light)
 
 
@@ -71,11 +71,11 @@ class Entrant(Struct, frozen=True, eq=False):
     generation: int = 0  # how long its line was bred
     line: Literal["own", "eased", "borrowed"] = "own"  # see `guest_entrant`
     temperament: str = ""
-    nature: Nature = EVEN  # that it was bred towards
+    nature: Nature = EVEN  # the nature that its line was bred towards
     is_guest: bool = False  # the player entered it, as a driver of theirs or a team-mate
     is_nemesis: bool = False
     copied_waypoints: tuple[int, ...] = ()  # the waypoints of its line that came from the player's best lap
-    tyres: Compound | None = None  # that it starts on; by default, those that its pit genes choose
+    tyres: Compound | None = None  # to start on; by default, its pit genes choose
     setup: Setup | None = None  # by default, the one in its racer's genome
     waits_s: Annotated[float, Meta(ge=0, le=LONGEST_WAIT_S)] = 0.0  # after the green light, to give a head start
 
@@ -98,7 +98,7 @@ class Entrant(Struct, frozen=True, eq=False):
 
     @property
     def drives_by_senses(self) -> bool:
-        """It has no waypoints of its own."""
+        """Whether it is a bot or a brain, which have no waypoints of their own."""
         return self.is_bot or self.is_brain
 
 
@@ -124,5 +124,5 @@ class RacePlan(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def racers(self) -> list[Racer]:
-        """One for each entrant."""
+        """The racer of each entrant."""
         return [entrant.racer for entrant in self.entrants if entrant.racer]

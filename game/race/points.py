@@ -21,8 +21,8 @@ class Placing(Struct, frozen=True):
     livery: LiveryNumber
     is_player: bool = False
     is_guest: bool = False
-    car: Annotated[str, Meta(max_length=300)] = ""  # its id; format 1 had one car for all
-    retired: bool = False  # it scores nothing
+    car: Annotated[str, Meta(max_length=300)] = ""  # the car's id; format 1 had one car for all
+    retired: bool = False  # a car that retired scores nothing
 
 
 class Standing(NamedTuple):

@@ -49,7 +49,7 @@ BOT_GIVES_UP_AFTER = 3
 COOL_DOWN_PACE = 0.75
 """After the flag a player's car drives itself, at no more than this share of its line's speed."""
 STAND_IN_PACE = 0.5
-"""The share of its line's speed that a stand-in uses. This is slower than any level, so it wins nothing."""
+"""The share of its line's speed that a stand-in uses. This is slower than any level, so a stand-in gains nothing."""
 SLOWEST_AVERAGE_MS = 3.0
 """A race without a player is over once a car at this average speed would have finished."""
 _STEPS_PER_RESCUE = STEPS_PER_SECOND
@@ -93,7 +93,7 @@ class Race(SteppedRace):
         self._bots = self._start_bots()
         self._new_events: list[Event] = []
         self.steps = -COUNTDOWN_S * STEPS_PER_SECOND
-        """Since the green light."""
+        """The steps since the green light. It is negative during the countdown."""
         self._scorer = Scorer(self, self._marshals, self.pilots.pilots)
         self._distances_m = self.cars["lap"]["distance_m"]  # a view, which each step of the world updates
         self._gaps = Gaps(float(self._distances_m.max()))
@@ -203,7 +203,10 @@ class Race(SteppedRace):
 
     @property
     def settled(self) -> bool:
-        """Whether it is `finished`, and no car can still beat a player. After a penalty, one can for that long."""
+        """Whether the race is `finished`, and no car can still beat a player.
+
+        A player with a time penalty can be beaten for that long after the flag.
+        """
         return self.over or (self.finished and all(self.time_s >= (score.time_s or 0) for score in self.players))
 
     @property
@@ -287,7 +290,7 @@ class Race(SteppedRace):
         self._look_around()
 
     def _look_around(self) -> None:
-        """What is done only once or twice a second."""
+        """The checks that are made only once or twice a second."""
         if self.steps % _STEPS_PER_RESCUE == 0:
             self._rescue_rivals()
         if self.steps % _STEPS_PER_GAP == 0:

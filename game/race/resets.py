@@ -24,7 +24,7 @@ def mark_progress(score: Score, distance_m: float, time_s: float) -> None:
 
 
 def is_stuck(score: Score, car: Car, track: Track, time_s: float) -> bool:
-    """For a car that has not reached its mark."""
+    """Whether a car that has not reached its `mark_m` should be reset."""
     if time_s - score.marked_s <= RIVAL_GIVES_UP_S:
         return False
     road = track.line[car.lap.sample]

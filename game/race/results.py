@@ -8,8 +8,8 @@ from game.race.state import Score
 from physics.state import Compound
 
 
-class Result(Struct, frozen=True):
-    """One car's. docs/reference/commands.md explains the fields."""
+class CarResult(Struct, frozen=True):
+    """One car's result. docs/reference/commands.md explains the fields."""
 
     position: int
     name: str
@@ -32,15 +32,15 @@ class Result(Struct, frozen=True):
     retired: str | None
 
 
-def results_of(race: Race) -> tuple[Result, ...]:
-    """The winner first."""
+def results_of(race: Race) -> tuple[CarResult, ...]:
+    """Each car's result, the winner first."""
     return tuple(_result(race, position, score) for position, score in enumerate(race.standings(), 1))
 
 
-def _result(race: Race, position: int, score: Score) -> Result:
+def _result(race: Race, position: int, score: Score) -> CarResult:
     entrant = score.entrant
     has_genome = not (entrant.drives_by_senses or entrant.is_person)
-    return Result(
+    return CarResult(
         position=position,
         name=entrant.name,
         driver=entrant.driver_id,

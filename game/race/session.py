@@ -125,7 +125,7 @@ class Session:
         return events
 
     def _players_lap(self, done: LapDone) -> PlayerLap | None:
-        """If it beats the record, it is saved as the new one."""
+        """A player's lap as it was recorded. If the lap beats the record, it is saved as the new record."""
         score = self.race.scores[done.car]
         if not score.entrant.is_player or not (lap := self.recorder.last_lap(score)):
             return None
@@ -139,7 +139,7 @@ class Session:
         return driven
 
     def _note_pace(self, score: Score, time_s: float) -> None:
-        """For Auto. A lap from a standing start counts only if it is the race's one lap."""
+        """Note a lap for the Auto difficulty. A lap from a standing start counts only if it is the race's one lap."""
         race = self.race
         is_from_grid = len(score.laps) == 1 and race.laps != ENDLESS
         if race.counts_last_lap(score) and len(race.players) == 1 and (race.laps == 1 or not is_from_grid):

@@ -33,7 +33,7 @@ FEWEST_GRAND_PRIX_LAPS = 3
 @dataclass(frozen=True)
 class RaceSetup(Mode):
     track: Track
-    model: CarModel  # of every car that is given no other below
+    model: CarModel  # the car of every entrant that is given no other below
     laps: int = 3
     rivals: int = MAX_RIVALS  # guests included
     difficulty: str = DEFAULT_DIFFICULTY
@@ -42,20 +42,20 @@ class RaceSetup(Mode):
     guests: tuple[AnyDriver, ...] = ()
     players: int = 1  # 0 to watch, and 2 to 4 for a split screen
     grid: int = 0  # the first player's slot: 1 is pole, and 0 is the back
-    cars: tuple[CarModel, ...] = ()  # the field's, which are dealt to the grid in turn
+    cars: tuple[CarModel, ...] = ()  # the field's cars, which are dealt to the grid in turn
     guest_cars: tuple[CarModel, ...] = ()  # one for each guest, in place of the field's car that suits it
     seats: tuple[Seat, ...] = ()  # one for each player; by default each drives `model`, on the usual keys
     order: GridOrder | None = None  # by default, guests start at the front in their order, and the rivals draw lots
-    head_start_s: float = 0.0  # for which every other car waits while the players set off
+    head_start_s: float = 0.0  # every other car waits this long while the players set off
     weather: Weather = "dry"
     light: Light = "day"
     stops: bool = False
-    tyres: Compound | None = None  # that the players start on; by default, those that a rival would choose
+    tyres: Compound | None = None  # for the players to start on; by default, those that a rival would choose
     setups: Mapping[str, Setup] = field(default_factory=dict)  # the players', by `setup_key`; other cars are stock
 
     @classmethod
     def preferred(cls, preferences: Preferences, course: Course, **changes: Any) -> Self:
-        """As the player last set a race up, with a new seed, but with only stock rivals, all in one car."""
+        """The race that the player last set up, with a new seed, and with only stock rivals, all in one car."""
         chosen = {
             name: getattr(preferences, name) for name in ("laps", "rivals", "difficulty", "damage", "grid", "order")
         }
@@ -72,7 +72,7 @@ class RaceSetup(Mode):
         return cls.preferred(preferences, course, seats=seats, cars=cars, guests=guests, **changes)
 
     def on_chosen_day(self, preferences: Preferences) -> Self:
-        """With the length, weather, light, tyres and set-up that the player has chosen."""
+        """This race with the length, weather, light, tyres and set-up that the player has chosen."""
         race = replace(self, weather=preferences.weather, light=preferences.light)
         has_choice = preferences.grand_prix or preferences.tyres != "soft"
         race = replace(race, tyres=preferences.tyres if has_choice else None, setups=dict(preferences.setups))
@@ -98,7 +98,7 @@ class RaceSetup(Mode):
 
     @cached_property
     def _auto_pace(self) -> FieldPace:
-        """It is found once, so that a restart has the same field."""
+        """Auto's pace is found once, so that a restart has the same field."""
         return auto_pace(Course(self.track, self.model))
 
     def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
@@ -110,7 +110,7 @@ class RaceSetup(Mode):
         return self.plan_around(players)
 
     def plan_around(self, players: Sequence[Entrant]) -> RacePlan:
-        """With these entrants as its `players`."""
+        """The plan of this race, with these entrants as its players."""
         others = [structs.replace(each, waits_s=self.head_start_s) for each in self._guests_and_rivals()]
         return RacePlan(
             track=self.track,
@@ -152,7 +152,7 @@ class RaceSetup(Mode):
 
 
 def grand_prix_laps(course: Course, pace: FieldPace) -> int:
-    """Enough for about `GRAND_PRIX_S`."""
+    """The number of laps that takes about `GRAND_PRIX_S`."""
     laps = round(GRAND_PRIX_S / (Stock(course).lap_s * pace.middle))
     return min(max(laps, FEWEST_GRAND_PRIX_LAPS), MAX_LAPS)
 

@@ -32,8 +32,8 @@ class Score:
     penalty_s: float = 0.0
     resets: int = 0
     resets_this_lap: int = 0
-    stints: list[Compound] = field(default_factory=lambda: ["standard"])  # the tyres of each, so far
-    stops_s: list[float] = field(default_factory=list)  # the race's time at the end of each stop
+    stints: list[Compound] = field(default_factory=lambda: ["standard"])  # the tyres of each stint so far
+    stops_s: list[float] = field(default_factory=list)  # the race's time at the end of each pit stop
     retired: str = ""  # why it stopped, if it has
     retired_s: float | None = None
     hard_contacts: int = 0
@@ -43,7 +43,7 @@ class Score:
     has_stand_in: bool = False  # a pilot drives this player's car for now
     laps_stood_in: set[int] = field(default_factory=set)  # the laps, from 1, of which a stand-in drove any part
     held_until_s: float = 0.0  # after a reset, the race's time at which it may drive again
-    copied_waypoints: tuple[int, ...] = ()  # those of its line that came from the player's lap
+    copied_waypoints: tuple[int, ...] = ()  # the waypoints of its line that came from the player's lap
     mark_m: float = -math.inf  # the distance that it must pass to count as making progress
     marked_s: float = 0.0  # when it last made progress
 
@@ -87,7 +87,7 @@ class RaceState(ABC):
 
     @property
     def tyres_matter(self) -> bool:
-        """Whether it has rain or stops, so that grip changes as it goes on."""
+        """Whether the race has rain or stops, so that grip changes as the race goes on."""
         return bool(self.sky) or self.has_stops
 
     @property
@@ -122,7 +122,7 @@ class RaceState(ABC):
         return None
 
     def traits(self, score: Score) -> Traits | None:
-        """Of a rival's present line, against those of the other rivals in the same car."""
+        """The traits of a rival's present line, compared with the lines of the other rivals in the same car."""
         rivals = (each for each in self.scores if isinstance(each.entrant.driven_by, WaypointPilot))
         intents = {each: self.intent(each.index) for each in rivals if each.entrant.model == score.entrant.model}
         lines = {each: intent.line for each, intent in intents.items() if intent}
@@ -144,7 +144,7 @@ class RaceState(ABC):
         return [score for score in self.standings() if self.models[score.index] == model]
 
     def class_place(self, score: Score) -> int:
-        """From 1, among those that drive the same car."""
+        """A car's place, from 1, among the cars of the same model."""
         return self.class_standings(self.models[score.index]).index(score) + 1
 
 

@@ -30,7 +30,7 @@ def rename_driver(driver: AnyDriver, name: str) -> None:
 
 
 def delete_driver(driver: AnyDriver) -> None:
-    """With the run that bred it."""
+    """Delete a driver, and the run that bred it."""
     if isinstance(driver, Brain):
         delete_brain(driver.id)
     else:

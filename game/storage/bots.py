@@ -18,7 +18,7 @@ def _bot_at(path: Path, bot_id: str) -> Bot:
 
 
 def known_bots() -> dict[str, Bot]:
-    """By their ids, which are their files' names. One of the player's hides an example of the same name."""
+    """The bots by id, which is the file's name. A bot of the player's hides an example of the same name."""
     found = (path for folder in (EXAMPLES, bots_folder()) for path in sorted(folder.glob("*")))
     return {path.name: _bot_at(path, path.name) for path in found if is_bot_file(path)}
 
@@ -29,7 +29,7 @@ def is_bot_file(path: Path) -> bool:
 
 
 def named_bot(name: str) -> Bot | None:
-    """A file's path, or the name of a known one. None for a name that is no Python file's."""
+    """The bot at a path, or the known bot of this name. None for a name that does not end in `.py`."""
     if not name.lower().endswith(SUFFIX):
         return None
     if os.path.isfile(name):  # noqa: PTH113 (accepts names too long to be a file)

@@ -20,7 +20,7 @@ from physics.specs import DEFAULT_CAR
 BRAIN = json_kind(Brain, FORMAT)
 GROWTH = json_kind(Growth, growing.FORMAT)
 _PREFIX = "brain-"
-"""With its file's name, this makes the id of one of the player's brains."""
+"""The id of one of the player's brains is this prefix and its file's name."""
 
 
 def _folder() -> Path:
@@ -42,7 +42,7 @@ def new_brain_id() -> str:
 
 
 def own_brains() -> list[Brain]:
-    """Those that were grown here come first, the oldest first."""
+    """The player's brains: those that were grown here, the oldest first, and then the imported ones."""
     stored = store().read_all(_folder(), ".json", BRAIN)
     return [
         structs.replace(brain, id=_PREFIX + path.stem, name=tidy_name(brain.name)) for path, brain in stored.items()
@@ -50,7 +50,7 @@ def own_brains() -> list[Brain]:
 
 
 def known_brains() -> dict[str, Brain]:
-    """The player's and the shipped ones, by id."""
+    """The player's brains and the shipped brains, by id."""
     return {brain.id: brain for brain in (*own_brains(), *shipped_brains())}
 
 
@@ -59,12 +59,12 @@ def own_brain(brain_id: str) -> Brain | None:
 
 
 def saved_growth(brain_id: str) -> Growth | None:
-    """None for a brain that was not grown here."""
+    """The run that grew a brain. None for a brain that was not grown here."""
     return store().read(_run_path(brain_id), GROWTH)
 
 
 def save_growth(brain: Brain, growth: Growth) -> None:
-    """The brain keeps any name that it has been given meanwhile."""
+    """Save a brain and its run. The brain keeps any name that it has been given meanwhile."""
     store().write(_run_path(brain.id), GROWTH, growth)
     store().update(_path(brain.id), BRAIN, lambda old: structs.replace(brain, name=old.name) if old else brain)
 
@@ -79,7 +79,7 @@ def delete_brain(brain_id: str) -> None:
 
 
 def read_driver_file(path: Path) -> Driver | Brain:
-    """Whichever it holds."""
+    """The driver or the brain that a file holds."""
     return read_brain(path) if holds_brain(path) else read_driver(path)
 
 
@@ -103,7 +103,7 @@ def import_brain(path: Path) -> tuple[Brain, bool]:
 
 
 def for_export(brain: Brain) -> Brain:
-    """With the name and the livery that it races under here."""
+    """The brain with the name and the livery that it races under here."""
     kept = own_brain(brain.id) or brain
     return structs.replace(brain, name=name_of(kept), paint=load_profiles()[brain.id].paint)
 

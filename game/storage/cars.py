@@ -1,9 +1,9 @@
 """Taking in a car file that the player brings."""
 
-from itertools import chain, count
 from pathlib import Path
 
 from assets.files import fields_in, to_json, write_file
+from game.storage.names import variants
 from physics.measure import measure
 from physics.specs import CarModel, car_ids, load_car, own_car_files, own_cars_folder
 from tracks.library import id_from
@@ -20,7 +20,7 @@ def add_car(path: Path) -> CarModel:
 
 
 def keep_car(brought: CarModel, name: str) -> CarModel:
-    """Drive a car, and keep it under an id that is free. One that is there already is not doubled."""
+    """Check that a car can be driven, and keep it under a free id. A car that the player has is not kept twice."""
     for known in map(load_car, car_ids()):
         if known.spec == brought.spec:
             return known
@@ -34,4 +34,4 @@ def free_car_id(text: str) -> str:
     """An id made from the text that no car has yet."""
     taken = {*car_ids(), *own_car_files()}
     plain = id_from(text)
-    return next(name for name in chain([plain], (f"{plain}-{n}" for n in count(2))) if name not in taken)
+    return next(name for name in variants(plain, f"{plain}-") if name not in taken)

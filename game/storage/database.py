@@ -61,10 +61,10 @@ _FORMAT_2 = (
     )""",
 )
 _FORMAT_3 = ()
-"""Its tables are those of format 2. Drivers and runs in it may have a set-up and a weather."""
+"""Format 3 has the tables of format 2. Its drivers and runs may have a set-up and a weather."""
 MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 RECENT_CENSUSES = 128
-"""Those of the latest generations are all kept, and before them those that are `is_remembered`."""
+"""The censuses of this many latest generations are all kept. An older one is kept if it `is_remembered`."""
 _RESERVE_RUN_IDS = (
     "DELETE FROM sqlite_sequence",
     """INSERT INTO sqlite_sequence SELECT 'runs', coalesce(max(id), 0) FROM (
@@ -108,7 +108,7 @@ class Database:
         self._file.check()
 
     def require_writable(self) -> None:
-        """So that a run fails at its start, and not a generation later, if nothing can be saved."""
+        """Raise an error if nothing can be saved, so that a run fails at its start and not a generation later."""
         self._file.write(lambda _db: None)
 
     def save_run(
@@ -153,7 +153,7 @@ class Database:
         raise InputError(f"run {run_id} has been deleted, or is damaged")
 
     def champions(self, run_id: int) -> dict[int, Genome]:
-        """By generation, oldest first."""
+        """A run's champions by generation, the oldest first."""
         rows = self._rows("SELECT generation, waypoints FROM champions WHERE run = ? ORDER BY generation", run_id)
         genomes = {}
         for generation, text in rows:
@@ -170,7 +170,7 @@ class Database:
         return None
 
     def censuses_back_from(self, run_id: int, generation: int) -> Iterator[Census]:
-        """Up to the first that is missing."""
+        """A generation's census, and then each earlier one, until one is missing."""
         while census := self.census(run_id, generation):
             yield census
             generation -= 1
@@ -189,11 +189,11 @@ class Database:
         )
 
     def drivers_on(self, track: str) -> list[Driver]:
-        """In order of car, and then as they were saved."""
+        """The drivers for a track, in order of car and then as they were saved."""
         return self._drivers(self._rows("SELECT driver FROM drivers WHERE track = ? ORDER BY car, rowid", track))
 
     def drivers_with_ids(self, ids: Sequence[str]) -> list[Driver]:
-        """In order of track and car, and then as they were saved."""
+        """The drivers with these ids, in order of track and car and then as they were saved."""
         query = "SELECT driver FROM drivers WHERE id IN (SELECT value FROM json_each(?)) ORDER BY track, car, rowid"
         return self._drivers(self._rows(query, json.dumps(ids)))
 
@@ -208,7 +208,7 @@ class Database:
         self._change(save)
 
     def save_times(self, *drivers: Driver) -> None:
-        """Nothing is saved of a driver that has gone, or has evolved further, since it was read."""
+        """Save drivers' times, except for a driver that has been deleted or has evolved further since it was read."""
 
         def save(db: Connection) -> None:
             for timed in drivers:
@@ -226,7 +226,7 @@ class Database:
         self._change(save)
 
     def delete(self, driver: str) -> None:
-        """A driver, with the run that bred it."""
+        """Delete a driver, and the run that bred it."""
 
         def save(db: Connection) -> None:
             db.execute("DELETE FROM drivers WHERE id = ?", (driver,))
@@ -237,7 +237,7 @@ class Database:
         self._change(save)
 
     def replace_fingerprints(self, renamed: Mapping[str, str]) -> None:
-        """In drivers and checkpoints. It writes only if a driver has one of the old ones."""
+        """Rename fingerprints in drivers and checkpoints. Nothing is written unless a driver has an old fingerprint."""
         in_use = {each for row in self._rows(_FINGERPRINTS_IN_USE) for each in row}
         for old in in_use.intersection(renamed):
             quoted = {"old": f'"{old}"', "new": f'"{renamed[old]}"'}
@@ -304,7 +304,7 @@ class Database:
 
 
 def database() -> Database:
-    """The one in the data folder."""
+    """The database in the data folder."""
     return Database(store().root / "evolap.sqlite")
 
 

@@ -16,7 +16,7 @@ from tracks.library import own_folder, save_track
 
 FORMAT = 2
 
-Waypoints = dict[str, tuple[Waypoint, ...]]
+WaypointsByCar = dict[str, tuple[Waypoint, ...]]
 """The waypoints for each car, by the car's id."""
 
 
@@ -32,12 +32,12 @@ class Draft(Struct, frozen=True, kw_only=True):
     bumps: tuple[Bump, ...]
     obstacles: tuple[Obstacle, ...]
     pits: PitPlace | None = None
-    waypoints: Waypoints
+    waypoints: WaypointsByCar
 
 
 DRAFT = json_kind(Draft, FORMAT, [dict])
 WAYPOINTS = json_kind(Driver, DRIVER_FORMAT)
-"""Driver files, which every command can read."""
+"""Waypoints are saved as driver files, which every command can read."""
 
 
 def _draft_path(key: str) -> Path:
@@ -62,7 +62,7 @@ def waypoints_path(track_id: str, car_id: str) -> Path:
     return own_folder() / "waypoints" / f"{track_id}-{car_id}.json"
 
 
-def load_waypoints(track_id: str) -> Waypoints:
+def load_waypoints(track_id: str) -> WaypointsByCar:
     drivers = {car: store().read(waypoints_path(track_id, car), WAYPOINTS) for car in car_ids()}
     return {car: driver.waypoints for car, driver in drivers.items() if driver}
 

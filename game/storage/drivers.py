@@ -44,6 +44,16 @@ def tidy_name(text: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:MAX_NAME]
 
 
+def suits_track(driver: Driver, track_id: str) -> bool:
+    """Whether a driver was bred for a track, or does not say which track it was bred for."""
+    return driver.track.strip().lower() in ("", track_id.lower())
+
+
+def suits_car(driver: Driver, car_id: str) -> bool:
+    """Whether a driver was bred for a car, or does not say which car it was bred for."""
+    return driver.car.strip().lower() in ("", car_id.lower())
+
+
 def ranked(drivers: list[Driver], fingerprint: str, style: Style = "balanced") -> list[Driver]:
     """Best first, by a style's own measure. Times from another track, car or physics count for nothing."""
 
@@ -69,7 +79,7 @@ def retime(course: Course, workers: Workers) -> None:
 
 
 def own_drivers(course: Course) -> list[Driver]:
-    """Those that knew only the physics of an earlier release are driven again, so that they go on racing unasked."""
+    """The player's drivers for a course. Any that were timed under earlier physics are timed again first."""
     _, *earlier = course_fingerprints(course)
     own = database().drivers(course.track.id, course.model.id)
     if not any((driver.timed_with or driver.fingerprint) in earlier for driver in own):
@@ -83,7 +93,7 @@ def baseline_driver(course: Course) -> Driver:
 
 
 def refuse_code(name: str) -> None:
-    """Where only waypoints will do."""
+    """Refuse the path of a Python file, in a place where only waypoints will do."""
     if name.lower().endswith(SUFFIX) and os.path.isfile(name):  # noqa: PTH113 (accepts names too long to be a file)
         folder = store().root / "bots"
         raise InputError(f"{name} is code, and was not run. To race a bot, put it in {folder} and tick it in the field")
@@ -122,7 +132,7 @@ def _best_of_style(style: Style, course: Course) -> Driver:
 
 def _from_file(path: str, track: Track) -> Driver:
     driver = read_waypoints_file(Path(path))
-    if driver.track.strip().lower() not in ("", track.id.lower()):
+    if not suits_track(driver, track.id):
         raise InputError(f"{path}: this driver was bred for the track {driver.track!r}, not {track.id!r}")
     return driver
 

@@ -1,6 +1,5 @@
 """Drivers and histories as files, coming in and going out."""
 
-import itertools
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -18,8 +17,9 @@ from ai.waypoints.stored import Techniques, Waypoints
 from assets.files import InputError, fields_in, fingerprint, write_file
 from assets.text import as_csv
 from game.storage.database import database
-from game.storage.drivers import read_waypoints_file, refuse_code, tidy_name
+from game.storage.drivers import read_waypoints_file, refuse_code, suits_car, suits_track, tidy_name
 from game.storage.format_1 import renamed_fingerprints
+from game.storage.names import variants
 from game.storage.store import store
 from physics.course import Course
 from physics.specs import car_ids, load_car
@@ -65,15 +65,15 @@ class Import(NamedTuple):
 
 
 def read_import(path: Path, course: Course) -> tuple[Course, Driver]:
-    """A file's driver, and the course to drive it on. The pair given serves if the file names no other."""
+    """A file's driver, and the course to drive it on. The given track and car serve unless the file names others."""
     if holds_population(path):
         raise InputError(f"{path}: it is an Arena population: drop it on the window, or use `arena --import`")
     driver = read_foreign(path)
-    if driver.track not in ("", course.track.id.lower()):
+    if not suits_track(driver, course.track.id):
         if not has_track(driver.track):
             raise _unknown(path, "track", driver.track, track_ids())
         course = replace(course, track=load_track(driver.track))
-    if driver.car not in ("", course.model.id.lower()):
+    if not suits_car(driver, course.model.id):
         if driver.car not in car_ids():
             raise _unknown(path, "car", driver.car, car_ids())
         course = replace(course, model=load_car(driver.car))
@@ -81,7 +81,7 @@ def read_import(path: Path, course: Course) -> tuple[Course, Driver]:
 
 
 def import_drivers(course: Course, drivers: Sequence[Driver], workers: Workers) -> list[Import]:
-    """Drive those that the library lacks, all in one batch, and keep them. There is an `Import` for each given."""
+    """Time the drivers that the library lacks, in one batch, and keep them. Returns an `Import` for each driver."""
     kept = {_genes_of(driver): driver for driver in reversed(database().drivers(course.track.id, course.model.id))}
     new: dict[_Genes, Driver] = {}
     for driver in drivers:
@@ -147,13 +147,13 @@ def export(driver: Driver, suffix: str, content: bytes) -> Path:
 
 
 def export_as(stem: str, suffix: str, content: bytes | Iterable[bytes]) -> Path:
-    """Never over an earlier file."""
+    """Write a file into the exports folder, under a name that no earlier file has."""
     path = exports_folder() / f"{unused_stem(exports_folder(), stem, suffix)}{suffix}"
     write_file(path, content)
     return path
 
 
 def unused_stem(folder: Path, stem: str, *suffixes: str) -> str:
-    """With a number after it, if the folder has a file of that name."""
-    stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    """The stem, with a number after it if the folder already has a file of that name."""
+    stems = variants(stem, f"{stem}-")
     return next(each for each in stems if not any(os.path.exists(folder / f"{each}{end}") for end in suffixes))  # noqa: PTH110

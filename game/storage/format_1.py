@@ -9,7 +9,7 @@ from tracks.track import driving_fingerprint
 
 RELEASED_CARS = {"road": "1d18ab91c4ad", "muscle": "46dd2874e90e", "sports": "1716c013f086"}
 RELEASED_VERSIONS = (1, 1)
-"""Of the world and of the driver."""
+"""The first release's versions of the world and of the steering."""
 
 
 def released_fingerprint(layout: Layout) -> str:
@@ -21,7 +21,7 @@ def released_rivals_name(layout: Layout, car_id: str) -> str:
 
 
 def renamed_fingerprints(layout: Layout, models: Iterable[CarModel]) -> dict[str, str]:
-    """The corrected one for each that differs: those of drivers, runs and lines, and those of folders of laps."""
+    """Today's fingerprint for each old one that differs: for drivers, runs and lines, and for folders of laps."""
     old = released_fingerprint(layout)
     new = driving_fingerprint(layout)
     if old == new:

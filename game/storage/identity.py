@@ -31,7 +31,7 @@ class Identity(Struct, frozen=True, kw_only=True):
 
     @property
     def mates_livery(self) -> int:
-        """Of a career's team-mate: the same colours, in halves, and the next number."""
+        """The livery of a career's team-mate: the same colours, in halves, and the next number."""
         return mixed_livery(self.paint, self.trim, "halves", self.number % NUMBERS[-1] + 1)
 
 

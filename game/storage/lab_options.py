@@ -25,7 +25,7 @@ class Queued(msgspec.Struct, frozen=True):
     track: str
     car: str
     settings: Settings
-    seconds: float  # that it has left
+    seconds: float  # the training time that it has left
     run_id: int | None = None
     result: str = ""
 
@@ -45,8 +45,8 @@ class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
     weather: SteadyWeather = _DEFAULT.weather
     tyres: Compound | None = None
     setup: SetupRule = _DEFAULT.setup
-    seed: int | None = None  # a new one for each run
-    cores: int | None = None  # all but the game's
+    seed: int | None = None  # None for a new seed in each run
+    cores: int | None = None  # None for every core but the one that the game uses
     shared: str = ""
     queue_seconds: int = 60
     queue: tuple[Queued, ...] = ()
@@ -60,7 +60,7 @@ class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
         return Path(self.shared) if self.shared else None
 
     def settings(self, style: Style | None = None) -> Settings:
-        """With a `style`, that is what it is bred for."""
+        """The settings of a new run. A `style` takes the place of the chosen style or weights."""
         weights = self.weights if self.own_fitness and not style and str(self.weights) else None
         return Settings(
             style=style or ("balanced" if weights else self.style),

@@ -40,7 +40,10 @@ class Ledger(Struct, kw_only=True):
         return sorted(results, key=lambda result: -result.points)
 
     def add(self, result: RoundResult, earlier: RoundResult | None = None) -> None:
-        """It replaces an `earlier` result of the same round. A round's points never fall, so no record is lost."""
+        """Add a result, in place of an `earlier` result of the same round.
+
+        A round's points never fall, so no record is lost.
+        """
         if earlier and earlier in self.results:
             self.results.remove(earlier)
         self.results.append(result)

@@ -2,8 +2,8 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
-from itertools import chain, count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from ai.bots.bot import AnyDriver, Bot
 from ai.brains.brain import Brain
@@ -25,11 +25,11 @@ _FOR_BRAINS = (
 # fmt: on
 _RUN = re.compile(r"(?:run|brain)-([0-9]{1,9})(?:-[0-9a-f]{4})?")
 _ENDS_IN_AN_ID = re.compile(r"\b(run-\d+|(bred|imported)-[0-9a-f]{8})(-\d+)?$")
-"""As the name of an exported file may, and so the name of a driver that was imported from it."""
+"""Matches a name that ends in an id, as a driver's does if it was named after an exported file."""
 
 
 def name_of(driver: AnyDriver) -> str:
-    """Its own name, or else the one that is suggested for it."""
+    """A driver's own name, or else the name that is suggested for it."""
     if isinstance(driver, Bot) or (driver.name and not _ENDS_IN_AN_ID.search(driver.name)):
         return driver.name
     if isinstance(driver, Brain):
@@ -48,9 +48,15 @@ def _in_turn(names: Sequence[str], number: int) -> str:
 
 
 def number_of(driver_id: str) -> int:
-    """A number that is always the same for an id. Those of consecutive runs are consecutive."""
+    """A number that is always the same for an id. Consecutive runs have consecutive numbers."""
     run = _RUN.fullmatch(driver_id)
     return int(run[1]) - 1 if run else zlib.crc32(driver_id.encode(errors="replace"))
+
+
+def variants(name: str, prefix: str) -> Iterator[str]:
+    """The name, and then names to try if it is taken: the prefix followed by 2, by 3, and so on."""
+    yield name
+    yield from (f"{prefix}{number}" for number in count(2))
 
 
 def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -58,7 +64,6 @@ def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     used = set(taken)
     result = []
     for name in names:
-        numbered = (f"{name[: MAX_NAME - 3]} {number}" for number in count(2))
-        result.append(next(each for each in chain([name], numbered) if each not in used))
+        result.append(next(each for each in variants(name, f"{name[: MAX_NAME - 3]} ") if each not in used))
         used.add(result[-1])
     return result

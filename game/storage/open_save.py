@@ -26,7 +26,7 @@ class Shelf(Generic[T]):
         return self.folder / f"{unique_stem()}.json"
 
     def read_all(self) -> dict[Path, T]:
-        """The newest first."""
+        """Every save on the shelf, the newest first."""
         return dict(reversed(store().read_all(self.folder, ".json", self.kind).items()))
 
 

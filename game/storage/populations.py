@@ -13,8 +13,8 @@ from game.storage.ledger import Ledger, amend_ledger, load_ledger
 from game.storage.shared import SharedFolder
 from game.storage.store import Kind, store, unique_stem
 
-MIGRANT_SHARE = 4
-"""Migrants take one place in this many."""
+PLACES_PER_MIGRANT = 4
+"""A population takes in one migrant for this many of its places."""
 REMEMBERED_FILES = 1000
 
 
@@ -90,7 +90,7 @@ def _shared_name(game: Game) -> str:
 
 def take_migrants(population: Population, shared: Path) -> tuple[Population, int]:
     """Give some places to brains from other people's files that have not been met yet, and keep the result."""
-    room = max(len(population.brains) // MIGRANT_SHARE, 1)
+    room = max(len(population.brains) // PLACES_PER_MIGRANT, 1)
     strangers = _strangers(population.game, shared, room)
     if not strangers:
         return population, 0
@@ -98,7 +98,7 @@ def take_migrants(population: Population, shared: Path) -> tuple[Population, int
     migrants = in_turn[:room]
     brains = list(population.brains)
     for place, migrant in enumerate(migrants):  # spread out, since a smaller field takes only the first
-        brains[place * MIGRANT_SHARE] = migrant
+        brains[place * PLACES_PER_MIGRANT] = migrant
     population = structs.replace(population, brains=tuple(brains))
 
     def remember(ledger: Ledger) -> None:

@@ -12,7 +12,7 @@ from physics.state import Compound, Setup
 
 FORMAT = 3
 FIRST_TRACK, FIRST_CAR = "clover", "rally"
-"""Of a new player's first race. The commands have defaults of their own."""
+"""The track and car of a new player's first race. The commands have defaults of their own."""
 BY_LABEL = "label:"
 """Starts the name of a key that is known by what is printed on it, until the window can say where that is."""
 
@@ -69,7 +69,7 @@ class Preferences(Struct, kw_only=True):
     rivals: Annotated[int, Meta(ge=0, le=11)] = 11
     split_rivals: Annotated[int, Meta(ge=0, le=10)] = 4
     field: dict[str, bool] = {}  # by a driver's id: ticked to race, or taken out of where it would race unasked
-    field_cars: tuple[str, ...] = ()  # none is the players' own, and several are a mixed grid
+    field_cars: tuple[str, ...] = ()  # with none, the field drives the players' cars; several make a mixed grid
     player_cars: tuple[str, ...] = ()  # on a split screen, by seat
     difficulty: Difficulty = "auto"
     grid: Annotated[int, Meta(ge=0, le=12)] = 6  # 1 is pole, and 0 is the back

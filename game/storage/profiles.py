@@ -13,13 +13,13 @@ from game.storage.names import number_of
 from physics.specs import shipped_car_ids
 
 _OPTION = "profiles"
-"""They are kept in the database, by the ids that it gives out."""
+"""Profiles are kept in this option of the database, by the ids that the database gives its drivers."""
 
 Count = Annotated[int, Meta(ge=0)]
 
 
 class Profile(Struct, frozen=True):
-    paint: Count  # counts round `GUEST_LIVERIES`
+    paint: Count  # an index into `GUEST_LIVERIES`, which wraps round
     starts: Count = 0
     wins: Count = 0
 
@@ -29,7 +29,10 @@ class Profile(Struct, frozen=True):
 
 
 class Profiles(dict[str, Profile]):
-    """By a driver's id. One that has none stored has a livery of its own, and no starts."""
+    """Profiles by a driver's id.
+
+    A driver with no stored profile has a livery that follows from its id, and no starts.
+    """
 
     def __missing__(self, driver_id: str) -> Profile:
         return Profile(_first_paint(driver_id) % len(GUEST_LIVERIES))
@@ -57,11 +60,11 @@ def set_paint(driver_id: str, paint: int) -> None:
 
 
 def record_race(starters: Collection[str], winner: str) -> None:
-    def counted(driver_id: str, profile: Profile) -> Profile:
+    def with_race(driver_id: str, profile: Profile) -> Profile:
         wins = profile.wins + 1 if driver_id == winner else profile.wins
         return replace(profile, starts=profile.starts + 1, wins=wins)
 
-    _change(starters, counted)
+    _change(starters, with_race)
 
 
 def _change(driver_ids: Collection[str], change: Callable[[str, Profile], Profile]) -> None:

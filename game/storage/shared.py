@@ -11,11 +11,12 @@ from ai.library import Driver
 from ai.waypoints.stored import Waypoint
 from assets.files import InputError, to_json, write_file
 from game.storage.database import database
+from game.storage.drivers import suits_car, suits_track
 from game.storage.exchange import file_stem, holds_population, read_foreign
 
 MAX_FILES = 10_000
 MAX_MIGRANTS = 40
-"""At one time. The others wait for the next."""
+"""The most migrants that a run takes at one time. The others wait for the next exchange."""
 
 
 class SharedFile(NamedTuple):
@@ -25,7 +26,7 @@ class SharedFile(NamedTuple):
 
 
 class Pool(ABC):
-    """As one run sees it. Other people fill it, so what goes wrong is noted in `problems` and passed over."""
+    """A pool, as one run sees it. Other people fill it, so a problem is noted in `problems` and passed over."""
 
     def __init__(self, track: str, car: str) -> None:
         self.track = track.lower()
@@ -39,11 +40,11 @@ class Pool(ABC):
 
     @abstractmethod
     def publish(self, driver: Driver) -> None:
-        """A run has one place in a pool, which it fills again as it improves."""
+        """Share a run's leader, in place of that run's earlier one."""
 
     def welcome(self, driver: Driver) -> bool:
-        """Whether a driver is for this track and car, and has not been met before. From now on, it has."""
-        is_new = driver.track in ("", self.track) and driver.car in ("", self.car) and driver.waypoints not in self._met
+        """Whether a driver is for this track and car, and is new to the run. After this call it counts as met."""
+        is_new = suits_track(driver, self.track) and suits_car(driver, self.car) and driver.waypoints not in self._met
         if is_new:
             self._met.add(driver.waypoints)
         return is_new
@@ -68,7 +69,7 @@ class SharedFolder(Pool):
         self._read: set[SharedFile] = set()
 
     def newcomers(self) -> list[Driver]:
-        """The latest files first."""
+        """The new drivers, those of the latest files first."""
         found: list[Driver] = []
         for file in self.files():
             if len(found) == MAX_MIGRANTS:

@@ -24,18 +24,18 @@ LEAST_VALID_SHARE = 0.5
 
 
 def rivals_path(layout: Layout, car_id: str) -> Path:
-    """Named by the layout, so that the rivals of an earlier one are kept, and return if the edit is undone."""
+    """The file is named by the layout, so an earlier layout's rivals are kept, and return if an edit is undone."""
     return store().root / "rivals" / f"{fingerprint(driving_fingerprint(layout), car_id)}.json"
 
 
 def stored_rivals(layout: Layout, car_id: str) -> Stable | None:
-    """Whatever physics they were timed with."""
+    """The rivals that the player has bred for a layout and car, whatever physics they were timed with."""
     path = rivals_path(layout, car_id)
     return store().read(path, STABLE) or store().read(path.with_stem(released_rivals_name(layout, car_id)), STABLE)
 
 
 def shipped_rivals(course: Course) -> Stable | None:
-    """Unless the track, the car or the physics is not the one that they were bred with."""
+    """The shipped rivals, unless the track, the car or the physics has changed since they were bred."""
     shipped = shipped_stable(course.track.id, course.model.id)
     is_current = shipped and {driver.fingerprint for driver in shipped.drivers} == {course_fingerprint(course)}
     return shipped if is_current else None

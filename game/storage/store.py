@@ -59,7 +59,7 @@ FOLDERS = (
     "rivals",
     "tracks",
 )
-"""Those that the game writes in. `EVOLAP_HOME` may hold others, which are none of its business."""
+"""The folders that the game writes in. It leaves any other folder in `EVOLAP_HOME` alone."""
 ABANDONED_AFTER_S = 60.0
 """A half-written file that is this old belongs to no living process."""
 _SPARE_NAME = re.compile(r"\.(damaged|format)-\d+$")
@@ -82,7 +82,7 @@ def json_kind(struct: type[T], version: int, migrations: Sequence[Migration] = (
 
 
 class Store:
-    """Any thread may use it. Paths are those inside `root`, in full."""
+    """Any thread may use a store. Its methods take full paths inside `root`."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -110,12 +110,12 @@ class Store:
             return None
 
     def read_all(self, folder: Path, suffix: str, kind: Kind[T]) -> dict[Path, T]:
-        """In order of name."""
+        """The content of each usable file in a folder, in order of name."""
         found = {path: self.read(path, kind) for path in saves_in(folder, suffix)}
         return {path: content for path, content in found.items() if content is not None}
 
     def write(self, path: Path, kind: Kind[T], content: T) -> None:
-        """Make this the file's content. If that fails, `read` still gives it."""
+        """Replace a file's content. If the write fails, `read` still gives the new content."""
         with self._writing:
             self._unsaved.pop(path, None)
             self._unwritten[path] = kind, content
@@ -137,7 +137,7 @@ class Store:
             self.attempt(path, lambda: remove_file(self._open(path, kind)[0]))
 
     def attempt(self, path: Path, save: Callable[[], object]) -> None:
-        """Run a save after any of the same file that are being held. One that raises `WriteError` is held."""
+        """Run a save, after any held saves of the same file. A save that raises `WriteError` is held for `retry`."""
         with self._writing:
             self._unsaved.setdefault(path, []).append(save)
             self._flush(path)
@@ -239,7 +239,7 @@ class Store:
 
 
 def store() -> Store:
-    """The one for the data folder."""
+    """The store of the data folder."""
     return _store_at(data_folder())
 
 
@@ -261,14 +261,14 @@ def _no_collections() -> Iterator[None]:
 
 
 def save_all(saves: Sequence[Save]) -> None:
-    """In order. A save that fails does not keep the later ones from being tried, and held for a retry."""
+    """Run saves in order. A save that fails is held for a retry, and the later saves are still tried."""
     with ExitStack() as stack:
         for save in reversed(saves):
             stack.callback(save)
 
 
 def saves_in(folder: Path, suffix: str) -> list[Path]:
-    """In order of name, without damaged files and stand-ins."""
+    """A folder's saves in order of name, without damaged files and stand-ins."""
     try:
         paths = sorted(folder.iterdir())
     except OSError:

@@ -17,7 +17,7 @@ from tracks.library import own_files, shipped_files
 
 
 def tidy_data_folder() -> None:
-    """It never fails: what cannot be done now is tried at the next start."""
+    """Delete half-written files, and carry old saves over. What cannot be done now is tried at the next start."""
     store().sweep()
     models = [load_car(name) for name in shipped_car_ids()]
     renamed: dict[str, str] = {}

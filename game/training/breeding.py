@@ -37,9 +37,9 @@ class Bred(NamedTuple):
 
 
 class Breeding:
-    """What is to be bred, and how far that has got, which a screen may read while `run` is going.
+    """One breeding of rivals, and its progress, which a screen may read while `run` is going.
 
-    With a genome to `start` from, that is improved, and there is only the one field.
+    Given a genome to `start` from, the breeding improves that genome, and makes only the first field.
     """
 
     def __init__(self, course: Course, start: Genome | None = None, joins_library: bool = True) -> None:
@@ -73,7 +73,10 @@ class Breeding:
         return self.job is not None and self.job.pending
 
     def run(self, workers: Workers) -> Bred:
-        """Each field is saved, unless there are faster rivals. With `joins_library`, the best driver is listed too."""
+        """Breed the fields, and save each unless the track has faster rivals.
+
+        With `joins_library`, the best driver is added to the library too.
+        """
         course = self.course
         self.baseline_s = baseline_from(workers, course).lap_s
         old_s = best_lap_s(stable_for(course))

@@ -26,7 +26,7 @@ _TIMED_GENERATIONS = 9
 @dataclass(frozen=True)
 class GrowthPlan:
     model: CarModel
-    tracks: Sequence[Track]  # those that the settings name
+    tracks: Sequence[Track]  # the tracks that the growth's settings name
     growth: Growth  # new, or saved
     brain_id: str
 
@@ -46,7 +46,10 @@ class GrowthRun(Growing):
     def evolve(
         self, until: float = math.inf, generations: float = math.inf, goes_on: Callable[[], bool] = lambda: True
     ) -> Iterator[Growth]:
-        """After each generation. It leaves time for `conclude` before `until`, which is on the monotonic clock."""
+        """Grow, and yield after each generation.
+
+        It leaves time for `conclude` before `until`, which is on the monotonic clock.
+        """
         paces: list[float] = []  # wall seconds for each simulated second
         saved_at = -math.inf
         final_s = 0.0

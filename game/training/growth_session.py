@@ -9,9 +9,9 @@ from game.jobs import Jobs, Queue, explain
 from game.training.growth import GrowthPlan, GrowthRun
 
 GENERATIONS = 1500
-"""The lab grows a brain by this many at a time, which takes one core about three minutes."""
+"""The lab grows a brain by this many generations at a time."""
 REMEMBERED_GENERATIONS = 60
-"""The parents of the first ones are kept for the screen to play, since they pass in a few seconds."""
+"""The parents of this many first generations are kept for the screen to play, since they pass in a few seconds."""
 
 
 class GrowthSession:
@@ -19,7 +19,7 @@ class GrowthSession:
         self.plan = plan
         self.growth = plan.growth
         self.parents: dict[int, Weights] = {self.generation: plan.growth.parent}
-        """By generation."""
+        """The parent of each of the first generations."""
         self.brain: Brain | None = None
         """The leader so far, and in the end the champion."""
         self.is_stopping = False

@@ -31,13 +31,13 @@ class Lab:
 
     @property
     def is_training(self) -> bool:
-        """A paused run counts."""
+        """Whether a run is in progress. A paused run counts."""
         return self.training is not None and self.training.alive
 
     def start(self, assignments: Sequence[Assignment], results: Sequence[str] = ()) -> TrainingSession:
         """This ends any run in progress, so screens call `start_training`, which asks first.
 
-        `results` are those of a queue's first runs.
+        `results` are the results of a queue's runs that are already over.
         """
         self.dismiss()
         options = self.options

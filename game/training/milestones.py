@@ -7,7 +7,10 @@ from game.training.session import RunState
 
 
 def milestones(state: RunState, record_s: float | None) -> dict[int, list[str]]:
-    """The milestones by generation. `record_s` is the player's best lap. Only a run from random has any at once."""
+    """The milestones by generation.
+
+    `record_s` is the player's best lap. Only a run from random genomes can reach a milestone in its first generation.
+    """
     assignment = state.assignment
 
     def beats(time_s: float | None) -> Callable[[GenerationSummary], bool]:

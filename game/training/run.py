@@ -36,10 +36,10 @@ class Assignment:
     origin: Driver | np.ndarray | None = None  # a driver or a lap of POINTs to start from, if not from scratch
     seconds: float = math.inf  # the run is judged once it reaches either of these limits
     generations: float = math.inf
-    name: str = ""  # of a new run's driver
+    name: str = ""  # for a new run's driver
     measure: Measure | None = None  # for settings that name a fitness file
-    fitness_digest: str = ""  # of that file
-    search_file: SearchFile | None = None  # for settings that name one
+    fitness_digest: str = ""  # a digest of the fitness file
+    search_file: SearchFile | None = None  # for settings that name a search file
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "course", self.settings.course_from(self.course))
@@ -71,7 +71,7 @@ STALLED = (
 
 
 class Run(Training):
-    """If another process takes the same run further, this one goes on from there."""
+    """A run that saves each generation. If another process takes the same run further, this one goes on from there."""
 
     def __init__(self, assignment: Assignment, workers: Workers, shared: Shared | None = None) -> None:
         course = assignment.course
@@ -145,7 +145,7 @@ class Run(Training):
 
 
 def starting_genome(assignment: Assignment, workers: Workers) -> Genome | None:
-    """None leaves it to the method."""
+    """The genome that a new run starts from. With None, the search method chooses."""
     origin = assignment.origin
     if isinstance(origin, np.ndarray):
         job = assignment.course, origin, assignment.settings.waypoints

@@ -35,7 +35,7 @@ class Phase(Enum):
 
 @dataclass(frozen=True)
 class RunState:
-    """Replaced whole, so a screen always reads a consistent one."""
+    """A run as a screen sees it. It is replaced whole, so a screen always reads a consistent state."""
 
     assignment: Assignment
     phase: Phase = Phase.STARTING
@@ -73,7 +73,7 @@ class TrainingSession:
         self.mutation = first.settings.mutation
         """The mutation for the next generations of the run in hand."""
         self.wanted_generations: int | None = None
-        """A screen that plays them one by one sets this, so that the run keeps just ahead of it."""
+        """A screen that plays the generations one by one sets this, so that the run keeps just ahead of the screen."""
         self._steps_to = 0  # the generation up to which it goes on, even if it is paused
         self._jobs = jobs
         self._worker_count = workers
@@ -87,7 +87,7 @@ class TrainingSession:
 
     @property
     def paused(self) -> bool:
-        """True from the moment it is asked for; the generation in hand still finishes."""
+        """True from the moment that a pause is asked for. The generation in hand still finishes."""
         return self.alive and self._wants_pause
 
     @property

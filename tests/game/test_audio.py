@@ -10,7 +10,7 @@ from game.audio.arranger import BAR, chord, tune
 from game.audio.audio import Audio
 from game.audio.desk import RATE, new_desk
 from game.audio.effects import EFFECTS, loops
-from game.audio.field import Field
+from game.audio.field import HeardField
 from game.audio.instruments import INSTRUMENTS
 from game.audio.mixer import CEILING
 from game.audio.pieces import PIECES
@@ -109,7 +109,7 @@ def test_tyres_sound_by_slip_and_surface_and_not_in_the_air(road):
 
 
 def events(world, frames, steps_per_frame):
-    field = Field(new_desk())
+    field = HeardField(new_desk())
     found = []
     for _ in range(frames):
         found += [event.effect for event, _ in field.listen(world.cars[:1], world.models, [0], 0.0)]
@@ -134,7 +134,7 @@ def test_crashes_landings_and_gear_changes_sound_once_at_any_frame_rate(road, sm
 
 def test_cars_that_leave_the_grid_have_not_landed(road, small):
     world = World(small, road, 1)
-    field = Field(new_desk())
+    field = HeardField(new_desk())
     found = []
     world.start(0, 0)
     for frame in range(-30, 10):
@@ -170,7 +170,7 @@ def test_a_posed_car_sounds_like_a_driven_one(road):
     posed = cars_at(0, speed_ms=20, pull_n=0, drive_n=0, since_impact_s=0)
     posed["controls"]["throttle"] = 1
     assert np.array_equal(heard(posed, road), heard(cars_at(0, speed_ms=20), road))
-    field = Field(new_desk())
+    field = HeardField(new_desk())
     assert not field.listen(posed, [road], [0], 5.0)
     posed["impact_ms"] = 9
     assert [event.effect for event, _ in field.listen(posed, [road], [0], 5.02)] == ["crash"]

@@ -4,7 +4,7 @@ import pytest
 
 from game.race.daily import history
 from game.race.daily.day import Daily
-from game.race.daily.history import Placing, load_history, note_day
+from game.race.daily.history import DayPlacing, load_history, note_day
 from game.race.daily.modes import DailyTrial, trial_against
 from game.race.laps.champion import champion_lap
 from game.race.laps.ghosts import export_ghost, import_ghost
@@ -55,16 +55,16 @@ def test_results_stay_while_the_laps_and_rivals_of_old_days_are_cleared_away(sma
         save_lap(daily.course, Lap(daily.medals[1].time_s, points))
         path.parent.mkdir(exist_ok=True)
         path.write_text('{"format": 3, "baseline_s": 30, "drivers": []}')
-        note_day(daily, Placing(3, "easy"))
+        note_day(daily, DayPlacing(3, "easy"))
     assert [bool(load_best(each.course)) for each in days] == [False, False, False, True, True]
     assert [path.exists() for path in rivals] == [False, True, False, True, True]
     assert len(list((home / "laps").iterdir())) == 2
 
     save_lap(days[1].course, Lap(99.0, points))
-    note_day(days[1], Placing(9, "hard"))
+    note_day(days[1], DayPlacing(9, "hard"))
     results = load_history().results
     assert [each.day for each in results] == [each.day for each in days[:0:-1]]
-    assert {(each.medal, each.race) for each in results} == {("Silver", Placing(3, "easy"))}
+    assert {(each.medal, each.race) for each in results} == {("Silver", DayPlacing(3, "easy"))}
 
 
 def test_a_ghost_of_a_days_track_is_raced_as_that_days_time_trial(small_days):
@@ -93,7 +93,7 @@ def test_the_days_race_has_rivals_bred_behind_the_menu_and_enters_the_history(
     use(game, "Back to the day")
     settle(game)
     (result,) = load_history().results
-    assert result.race == Placing(race.standings().index(race.player) + 1, "hard")
+    assert result.race == DayPlacing(race.standings().index(race.player) + 1, "hard")
     assert result.best_s == race.player.best_s
     choose(game, "History")
     assert any(text.endswith(" on Hard") for text in texts_on_show(game))

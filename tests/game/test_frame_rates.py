@@ -10,11 +10,11 @@ from pygame import FRect
 from game.art.particles import Particles
 from game.art.view import View
 from game.audio.bank import stocked_desk
-from game.audio.field import Field
+from game.audio.field import HeardField
 from game.drawing.clearance import Clearance
 from game.drawing.scene import Scene
 from game.drawing.signs import CornerSign
-from game.race.laps.calls import Call
+from game.race.laps.calls import CornerCall
 from game.race.live import LiveRace
 from game.widgets.canvas import Canvas
 from physics.state import Controls
@@ -37,7 +37,7 @@ def crash(track, car, rate, monkeypatch):
     race.world.control(0, Controls(steer=-0.3, throttle=1, handbrake=0.5))
     race.step()
     scene = Scene(LiveRace(race), SIZE, 0)
-    field = Field(stocked_desk()[0].copy())
+    field = HeardField(stocked_desk()[0].copy())
     path = []
     for _ in range(2 * rate):
         scene.live.advance(1 / rate)
@@ -78,7 +78,7 @@ def test_the_hud_fades_and_a_sign_glides_as_fast_at_any_rate(small, road):
     canvas = Canvas(pygame.Surface(SIZE))
     view = View(race.cars[0].x, race.cars[0].y, 2.0, SIZE)
     panel = FRect(600, 320, 80, 80)
-    call = Call(sample=0, speed_ms=10.0, must_brake=False)
+    call = CornerCall(sample=0, speed_ms=10.0, must_brake=False)
     results = []
     for rate in (30, 240):
         clearance, sign = Clearance(), CornerSign()

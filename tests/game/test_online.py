@@ -1,6 +1,7 @@
 """Hosts and clients with real sockets, all on loopback."""
 
 import asyncio
+import json
 import socket
 import threading
 import time
@@ -15,7 +16,7 @@ from ai.library import Driver
 from ai.trials.baseline import find_baseline
 from assets.files import InputError, to_json
 from benchmarks.relay import LOOPBACK, only_loopback
-from game.cli import online, parser
+from game.cli import main, online, parser
 from game.jobs import Jobs
 from game.online import server as server_module
 from game.online.addresses import Address
@@ -210,11 +211,13 @@ def test_labs_pool_their_migrants_through_a_host(host, join, small, road):
     assert host.server.members.named == []
 
 
-def test_train_takes_a_migrant_from_a_host(host, evolap, on_oval):
+def test_train_takes_a_migrant_from_a_host(host, evolap, on_oval, capsys):
     pool = f"{on_oval} --pool {host.address} --code abc123 --population 4"
     evolap(f"train {pool} --generations 2")
-    learner = evolap(f"train {pool} --generations 1 --method classic")
-    assert learner["migrants"]
+    assert main(f"train {pool} --generations 1 --method classic --json".split()) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["migrants"]
+    assert "Pool: " in err and "Shared folder" not in err
     assert "not the host's code" in evolap(f"train {on_oval} --pool {host.address} --code no", status=2)
     assert "go together" in evolap(f"train {on_oval} --pool {host.address}", status=2)
 

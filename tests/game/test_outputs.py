@@ -106,6 +106,11 @@ def test_nothing_is_written_among_the_saves(refusal, command, save):
     assert "keeps its saves there" in refusal(f"{line} home/{save}")
 
 
+@pytest.mark.parametrize("save", ["pace.json", "rivalries.json", "hosted-laps.json", "display.log"])
+def test_an_output_cannot_take_the_name_of_a_file_that_the_game_will_write(refusal, save):
+    assert "keeps its saves there" in refusal(f"train --out home/{save}")
+
+
 @pytest.mark.parametrize("out", ["data/arena/hunters.json", "shortcut.json", "disk/hunters.json", "moved.json"])
 def test_a_save_is_known_through_links_in_either_direction(evolap, refusal, home, tmp_path, out):
     home.mkdir()

@@ -16,7 +16,7 @@ from ai.library import Driver
 from ai.trials.baseline import find_baseline
 from assets.files import InputError
 from game.online.arrivals import local_plan
-from game.online.best_laps import best_laps, note_lap
+from game.online.best_laps import best_laps, note_best_lap
 from game.online.controls import KEPT_STEPS, pack_controls
 from game.online.driving import with_driver
 from game.online.feed import Feed
@@ -315,6 +315,6 @@ def test_the_table_keeps_each_players_best_lap_for_each_course(small, road):
         (course, "Ada", 22),
         (other, "Ada", 18),
     ):
-        note_lap(where, name, time_s)
+        note_best_lap(where, name, time_s)
     assert [(lap.name, lap.time_s) for lap in best_laps([course, other])] == [("Ada", 18), ("Ada", 19), ("Bo", 20)]
     assert best_laps([Course(oval(7.0), road)]) == ()

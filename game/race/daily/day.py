@@ -18,9 +18,9 @@ CARS = {
     "dirt": ("muscle", "rally", "truck"),
     "gravel": ("muscle", "rally", "truck"),
 }
-"""By the road's surface. A change here changes the cars of every day, those of the past included."""
+"""The cars that may be drawn, by the road's surface. A change here changes the car of every day, past days too."""
 MEDAL_SHARES = {"Gold": 1.1, "Silver": 1.22, "Bronze": 1.4}
-"""Multiples of par."""
+"""Each medal's time, as a multiple of `par_s`."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,10 @@ class Daily:
 
     @cached_property
     def medals(self) -> list[Medal]:
-        """The best first. No bred driver sets them, since breeding turns out differently on each machine."""
+        """The medals, the best first.
+
+        No bred driver sets them, since breeding turns out differently on each machine.
+        """
         lap_s = par_s(self.course)
         return [Medal(name, "", round(share * lap_s, 1)) for name, share in MEDAL_SHARES.items()]
 

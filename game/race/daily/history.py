@@ -10,22 +10,22 @@ from ai.library import Seconds
 from game.race.daily.day import MEDAL_SHARES, Daily
 from game.race.field.levels import AUTO, LEVELS
 from game.race.laps.champion import earned
-from game.race.laps.ghosts import own_track_like
 from game.race.laps.records import forget_laps, load_best
 from game.storage.stables import STABLE, rivals_path
 from game.storage.store import json_kind, store
+from game.storage.twins import own_track_like
 from tracks.library import own_files
 from tracks.track import GRID_SLOTS
 
 FORMAT = 1
 KEPT_RESULTS = 1000
 RECENT_DAYS = 30
-"""The days that were opened last keep their record laps and their rivals. The others keep only their result."""
+"""This many of the days opened last keep their record laps and rivals. Other days keep only their result."""
 
 Name = Annotated[str, Meta(max_length=100)]
 
 
-class Placing(Struct, frozen=True):
+class DayPlacing(Struct, frozen=True):
     place: Annotated[int, Meta(ge=1, le=GRID_SLOTS)]
     difficulty: str
 
@@ -40,7 +40,7 @@ class DayResult(Struct, frozen=True):
     car_name: Name
     best_s: Seconds | None = None
     medal: str = ""
-    race: Placing | None = None  # the best place, and of equal places the latest
+    race: DayPlacing | None = None  # the best place, and of equal places the latest
 
     def __post_init__(self) -> None:
         if self.medal not in ("", *MEDAL_SHARES):
@@ -71,7 +71,7 @@ def load_history() -> DailyHistory:
     return store().read(history_path(), HISTORY) or DailyHistory()
 
 
-def note_day(daily: Daily, race: Placing | None = None) -> None:
+def note_day(daily: Daily, race: DayPlacing | None = None) -> None:
     """Count a day as opened, and bring its result up to date with its record lap and any `race`."""
     record = load_best(daily.course)
     expired: list[date] = []
@@ -92,7 +92,7 @@ def note_day(daily: Daily, race: Placing | None = None) -> None:
         _clear_away(Daily(day))
 
 
-def _improved(result: DayResult, daily: Daily, lap_s: float | None, race: Placing | None) -> DayResult:
+def _improved(result: DayResult, daily: Daily, lap_s: float | None, race: DayPlacing | None) -> DayResult:
     if lap_s and (not result.best_s or lap_s < result.best_s):
         medal = earned(daily.medals, lap_s)
         result = structs.replace(result, best_s=lap_s, medal=medal.name if medal else "")
@@ -102,7 +102,10 @@ def _improved(result: DayResult, daily: Daily, lap_s: float | None, race: Placin
 
 
 def _clear_away(daily: Daily) -> None:
-    """Laps go by a track's id and rivals by its layout, so a track of the player's may share either. Those stay."""
+    """Delete a day's record laps and rivals, unless a track of the player's shares them.
+
+    Laps are stored by a track's id, and rivals by its layout.
+    """
     track = daily.course.track
     if track.id not in own_files():
         forget_laps(daily.course)

@@ -1,11 +1,11 @@
-"""The day's time trial and its race. They are the usual ones, and also keep the day's result."""
+"""The day's time trial and race. They are like any other, and also keep the day's result."""
 
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
 from game.race.daily.day import Daily, daily_with
-from game.race.daily.history import Placing, note_day
+from game.race.daily.history import DayPlacing, note_day
 from game.race.events import Event, PlayerLap
 from game.race.field.grid import MAX_RIVALS
 from game.race.laps.champion import Medal
@@ -20,7 +20,7 @@ RACE_LAPS = 3
 
 
 def _noting_record(daily: Daily, event: Event) -> Save | None:
-    """The session has asked for the lap itself to be saved before this."""
+    """The save that notes a new record in the day's result. The session saves the lap itself first."""
     return partial(note_day, daily) if isinstance(event, PlayerLap) and event.is_record else None
 
 
@@ -56,10 +56,10 @@ class DailyRace(RaceSetup):
         (player,) = race.players
         if not race.settled or player.time_s is None or player.laps_stood_in:
             return None
-        return partial(note_day, self.daily, Placing(race.standings().index(player) + 1, self.difficulty))
+        return partial(note_day, self.daily, DayPlacing(race.standings().index(player) + 1, self.difficulty))
 
 
 def trial_against(ghost: Ghost) -> TrialSetup:
-    """On a track of the day in that day's car, it is the day's time trial."""
+    """A time trial against a ghost. On a track of the day, in that day's car, it is the day's time trial."""
     daily = daily_with(ghost.course)
     return DailyTrial(ghost.course, ghost, daily=daily) if daily else TrialSetup(ghost.course, ghost)

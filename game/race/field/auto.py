@@ -23,7 +23,7 @@ SPREAD_HERE, SPREAD_ELSEWHERE = 0.04, 0.11
 TRAFFIC = 1.025
 """A rival's laps in a race, as a multiple of its lap alone."""
 QUICKEST, SLOWEST = 1.01, 2.15
-"""The laps that rivals are bred for, as multiples of the champion's."""
+"""The quickest and the slowest laps that rivals are bred for, as multiples of the champion's."""
 
 
 class PaceInPacks(FieldPace):
@@ -38,7 +38,7 @@ class PaceInPacks(FieldPace):
 
 
 FIRST_FIELD = PaceInPacks(1.55, 0.19)
-"""For a player who has driven no lap. It runs from a little slower than Medium to Beginner."""
+"""The field for a player who has driven no lap. It runs from a little slower than Medium to Beginner."""
 
 
 class RecentLap(Struct, frozen=True):

@@ -18,11 +18,12 @@ from ai.trials.line import known_lines
 from ai.trials.transfer import eased_for
 from game.input.seats import EVERY_DEVICE, Devices
 from game.liveries import GUEST_LIVERIES, PLAYER_LIVERIES
-from game.race.field.guests import Namesakes, suits
+from game.race.field.guests import Namesakes
 from game.race.field.levels import FieldPace
 from game.race.field.roster import ROSTER, StockRival
 from game.race.field.stock import Stock, ladders_for
 from game.race.plan import BotFile, BrainPilot, Entrant, LocalPlayer
+from game.storage.drivers import suits_car
 from game.storage.identity import NAMELESS, Identity
 from game.storage.names import distinct, name_of
 from game.storage.profiles import load_profiles
@@ -34,7 +35,10 @@ MAX_RIVALS = GRID_SLOTS - 1
 MAX_PLAYERS = len(PLAYER_LIVERIES)
 
 NEAR_CHAMPION, CAUTIOUS_LAP, RECKLESS_LAP = 1.045, 1.02, 0.993
-"""A rival within this of the champion's lap also has two other lines, whose laps are these multiples of its own."""
+"""A rival whose lap is under `NEAR_CHAMPION` times the champion's also has a cautious and a reckless line.
+
+Their laps are the other two multiples of the rival's own.
+"""
 AUTOPILOT_PACE = 0.7
 """The share of the champion's speed at which a player's or a bot's car drives on after the flag."""
 
@@ -99,7 +103,7 @@ def guest_entrant(namesakes: Namesakes, course: Course, guest: AnyDriver, name: 
     if isinstance(guest, Brain):
         return entrant(BrainPilot(guest.weights), autopilot(course), generation=guest.generation)
     own = namesakes.driver_for_track(course, guest)
-    if own and suits(own, course.model):
+    if own and suits_car(own, course.model.id):
         wet = own.genome if own.weather == "wet" else None
         return entrant(racer=Racer(own.genome, wet=wet), generation=own.generation)
     if own and (eased := eased_for(course, own.genome)) is not None:
@@ -156,7 +160,7 @@ def _entrants_in(course: Course, field: list[tuple[StockRival, float]], may_rain
 
 
 def quickest_first(track: Track, entrants: Sequence[Entrant]) -> list[Entrant]:
-    """By a flying lap that each drives alone. A bot drives none, and starts behind."""
+    """Order entrants by a flying lap that each drives alone. A bot drives no such lap, and starts behind."""
 
     def qualify(course: Course, group: list[Entrant]) -> list[float]:
         lines = known_lines(course, [each.racer.genome for each in group if each.racer])

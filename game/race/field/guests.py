@@ -10,7 +10,7 @@ from ai.trials.fitness import RACING_STYLES
 from game.storage.bots import known_bots
 from game.storage.brains import known_brains, own_brains
 from game.storage.database import database
-from game.storage.drivers import origin_of, own_drivers, ranked
+from game.storage.drivers import origin_of, own_drivers, ranked, suits_track
 from game.storage.names import name_of
 from game.storage.stables import LEAST_VALID_SHARE, shipped_rivals
 from physics.course import Course
@@ -18,7 +18,7 @@ from physics.specs import CarModel, car_ids, load_car
 from tracks.track import Track
 
 Ticks = Mapping[str, bool]
-"""By a driver's id: whether the player has put it in the field or taken it out. Most have been given neither."""
+"""By a driver's id: True if the player has put it in the field, and False if they have taken it out."""
 
 
 def field_cars(ticked: Sequence[str], own: Sequence[CarModel]) -> tuple[CarModel, ...]:
@@ -94,7 +94,7 @@ class Namesakes:
         Only drivers that the player has bred have namesakes, so a friend's driver never takes the player's line.
         """
         track_id = course.track.id
-        if guest.track.strip().lower() in ("", track_id.lower()):
+        if suits_track(guest, track_id):
             return guest
         if not _is_named_and_bred_here(guest):
             return None
@@ -117,8 +117,3 @@ def _bred_by_name(track_id: str) -> dict[str, list[Driver]]:
 def _is_named_and_bred_here(driver: Driver) -> bool:
     """Each run is suggested a name of its own. Other suggested names may match by chance, and do not count."""
     return origin_of(driver) == "trained" and (bool(driver.name) or driver.id.startswith("run-"))
-
-
-def suits(driver: Driver, model: CarModel) -> bool:
-    """Whether a driver was bred for a car, or does not say which car it was bred for."""
-    return driver.car.strip().lower() in ("", model.id.lower())

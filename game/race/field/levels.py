@@ -10,7 +10,7 @@ class FieldPace(NamedTuple):
     spread: float  # the quickest and the slowest lap about this share either side of that
 
     def factors(self, count: int) -> np.ndarray:
-        """The laps of so many rivals, the quickest first."""
+        """The laps of `count` rivals, as multiples of the champion's, the quickest first."""
         return self.middle * np.exp(self.spread * np.linspace(-1, 1, count) * (count > 1))
 
 
@@ -27,14 +27,21 @@ AUTO = "auto"
 """In place of a level: the field is picked from the player's recent laps."""
 _BETWEEN = {"25": "¼", "5": "½", "75": "¾"}
 
-LEVELS = [
-    level for number, name in enumerate(DIFFICULTIES, 1) for level in (name, *(f"{number}.{part}" for part in _BETWEEN))
-][: -len(_BETWEEN)]
+
+def _all_levels() -> list[str]:
+    *easier, hardest = DIFFICULTIES
+    levels = []
+    for number, name in enumerate(easier, 1):
+        levels += [name, *(f"{number}.{part}" for part in _BETWEEN)]
+    return [*levels, hardest]
+
+
+LEVELS = _all_levels()
 """Every level, the slowest first."""
 
 
 def level_pace(level: str) -> FieldPace:
-    """Between two named levels, each step takes off the same share."""
+    """A level's pace. Between two named levels, each step takes the same share off the lap time."""
     named = [LEVELS.index(name) for name in DIFFICULTIES]
     columns = np.log(list(DIFFICULTIES.values())).T
     return FieldPace(*(float(np.exp(np.interp(LEVELS.index(level), named, column))) for column in columns))

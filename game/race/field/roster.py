@@ -13,10 +13,10 @@ class Temperament(NamedTuple):
     name: str
     boldness: float  # from -1, which prefers the cautious line, to 1, which prefers the reckless one
     gene_offsets: dict[str, float]  # added to the shipped racecraft genes
-    pit_offsets: dict[str, float]  # and to the shipped pit genes
+    pit_offsets: dict[str, float]  # added to the shipped pit genes
 
     def racer(self, genome: Genome) -> Racer:
-        """A racer with this temperament, and only the one line."""
+        """A racer with this temperament, which has no other line than this genome's."""
         return Racer(genome, genes=self.genes, boldness=self.boldness, pit_genes=_pit_genes(*self.pit_offsets.items()))
 
     @property

@@ -70,13 +70,13 @@ class Stock:
         return next((each for each in ladder if each.generation <= guest.generation), ladder[-1])
 
     def rivals(self, requests: Sequence[Request]) -> list[Driver]:
-        """No two have the same genome, if no two requests are the same."""
+        """A driver for each request. Different requests get different genomes."""
         stored = self._from_stored_field(requests)
         bred = iter(self._lineage.drivers([each for each, driver in zip(requests, stored, strict=True) if not driver]))
         return [driver or next(bred) for driver in stored]
 
     def wet_lines(self, requests: Sequence[Request]) -> list[Genome | None]:
-        """All None where no driver has been bred for the wet."""
+        """A line for the wet for each request. Each is None if no driver has been bred for the wet."""
         wet = self._course.under("wet")
         shipped = shipped_wet_driver(wet.track.id, wet.model.id)
         is_current = shipped and shipped.fingerprint == course_fingerprint(wet)
@@ -96,7 +96,10 @@ class Stock:
         return Lineage(course, champion, shipped_archive(course) if self.has_archive else None)
 
     def _from_stored_field(self, requests: Sequence[Request]) -> list[Driver | None]:
-        """Rivals that were stored as a field of their own race wherever one is near the pace, and each only once."""
+        """For each request, the stored rival that is nearest to its pace, or None if none is near enough.
+
+        Only rivals that were stored as a field of their own are used, and each only once.
+        """
         stable = stable_for(self._course)
         if not (stable and stable.is_the_field):
             return [None] * len(requests)

@@ -26,8 +26,8 @@ NEEDLESS_SHARE = 0.7
 """A call is hidden once the car has slowed to this share of the corner's speed."""
 
 
-class Call(NamedTuple):
-    sample: int  # the slowest of the corner
+class CornerCall(NamedTuple):
+    sample: int  # of the centre line, at the corner's slowest point
     speed_ms: float
     must_brake: bool  # the braking point has come
 
@@ -57,11 +57,11 @@ class Caller:
         is_slowing = np.roll(self._limits_ms, -1) < self._limits_ms
         self._slowest_samples = np.flatnonzero(np.roll(is_slowing, 1) & ~is_slowing)
         self._called: int | None = None
-        self._called_from = 0  # samples before it
+        self._called_from = 0  # how many samples before the corner the call began
 
     def call(
         self, station_m: float, speed_ms: float, sees: Callable[[float, float], bool], grip: float = 1.0
-    ) -> Call | None:
+    ) -> CornerCall | None:
         """Ask every frame. `sees` says whether a point is on the screen. A call lasts until its corner is reached."""
         scale = math.sqrt(grip)
         speed_ms /= scale  # the speed that would be as hard with the usual grip
@@ -72,7 +72,8 @@ class Caller:
             self._look_ahead(here, speed_ms, sees)
         if self._called is None or speed_ms < NEEDLESS_SHARE * self._limits_ms[self._called]:
             return None
-        return Call(self._called, scale * float(self._limits_ms[self._called]), bool(speed_ms > self._limits_ms[here]))
+        must_brake = bool(speed_ms > self._limits_ms[here])
+        return CornerCall(self._called, scale * float(self._limits_ms[self._called]), must_brake)
 
     def _look_ahead(self, here: int, speed_ms: float, sees: Callable[[float, float], bool]) -> None:
         soon = np.arange(here, here + int(WARNING_S * speed_ms) + 1)

@@ -1,4 +1,4 @@
-"""The AI's marks on a track: the champion's lap, and the times that earn medals."""
+"""The times to beat on a track: the champion's lap, and the times that earn medals."""
 
 from functools import lru_cache
 from typing import NamedTuple

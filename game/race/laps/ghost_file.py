@@ -33,7 +33,7 @@ UNNAMED = "Friend"
 MOST_ASTRAY_M = 100.0
 """How far a point may be from where its `distance_m` puts it on the centre line. No barrier is that far out."""
 MOST_UNRECORDED_S, MOST_UNRECORDED_M = 1.0, 100.0
-"""Between the lap's last point and the line. The distance holds for its first point too."""
+"""The most time and distance between a lap's last point and the line. The distance holds for its first point too."""
 FASTEST_MS = 300.0
 _DECIMALS = (3, 2, 2, 3, 2, 2, 2)  # of each of `LAP_FIELDS`
 
@@ -53,7 +53,7 @@ class GhostFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def name(self) -> str:
-        """The driver's, fit to be shown."""
+        """The driver's name, fit to be shown."""
         name = tidy_name(layout.one_line(unicodedata.normalize("NFC", self.driver.name)))
         return UNNAMED if name in ("", NAMELESS) else name
 

@@ -1,12 +1,11 @@
 """Ghosts going out to friends and coming in from them. A ghost never replaces a record, a track or a car."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from ai.library import EARLIER_VERSIONS
-from assets.files import InputError, fields_in, fingerprint, read_json
+from assets.files import InputError, fields_in, fingerprint
 from game.race.laps.ghost_file import GHOST, SUFFIX, GhostFile, checked_lap, ghost_bytes, holds_ghost
 from game.race.laps.lap import Lap
 from game.race.laps.records import load_best
@@ -14,14 +13,14 @@ from game.storage.cars import free_car_id, keep_car
 from game.storage.exchange import export_as, file_stem
 from game.storage.identity import NAMELESS, Identity
 from game.storage.store import saves_in, store
+from game.storage.twins import car_that_drives_like, own_track_like, track_that_drives_like
 from physics import world
 from physics.course import Course
 from physics.measure import measure
-from physics.specs import CarModel, car_ids, load_car
+from physics.specs import CarModel
 from tracks.daily import day_of
-from tracks.layout import FORMAT, Layout
 from tracks.library import add_track, free_id, own_files
-from tracks.track import Track, driving_fingerprint, has_track, load_track
+from tracks.track import Track, load_track
 
 MOST_GHOSTS = 200
 
@@ -40,7 +39,7 @@ class Ghost:
 
     @property
     def physics_note(self) -> str:
-        """Empty if it was driven under today's physics."""
+        """A warning that the ghost was driven under other physics. Empty if it was driven under today's."""
         if self.physics == world.VERSION:
             return ""
         release = "an earlier" if self.physics < world.VERSION else "a later"
@@ -70,7 +69,7 @@ class ImportedGhost(NamedTuple):
 
 
 def record_to_share(course: Course) -> SharedRecord | None:
-    """With no record under today's physics, it is the record of an earlier release."""
+    """The player's record lap. With no record under today's physics, it is the record of an earlier release."""
     for physics in (world.VERSION, *(physics for physics, _ in EARLIER_VERSIONS)):
         if lap := load_best(course, physics):
             return SharedRecord(lap, physics)
@@ -86,7 +85,7 @@ def record_ghost(course: Course, driver: Identity) -> bytes:
 
 
 def export_ghost(course: Course, driver: Identity) -> Path:
-    """Into the exports folder."""
+    """Write the player's record lap as a ghost file in the exports folder."""
     names = [] if driver.name == NAMELESS else [driver.name]
     return export_as(file_stem(course.track.id, course.model.id, *names), SUFFIX, record_ghost(course, driver))
 
@@ -96,7 +95,7 @@ def _folder() -> Path:
 
 
 def import_ghost(source: Path) -> ImportedGhost:
-    """Keep a copy, which is named after its content."""
+    """Check a ghost file, and keep a copy that is named after its content."""
     if not holds_ghost(source) and fields_in(source):
         raise InputError(f"{source}: it is not a ghost file")
     file = GHOST.read(source)
@@ -111,7 +110,7 @@ def import_ghost(source: Path) -> ImportedGhost:
 
 
 def kept_ghosts() -> list[ListedGhost]:
-    """By track and car, and then the quickest first."""
+    """The kept ghosts in order of track and car, and then the quickest first."""
     files = ((path, store().read(path, GHOST)) for path in saves_in(_folder(), SUFFIX))
     listed = [
         ListedGhost(path, file.name, file.track.name, file.spec.name, file.time_s) for path, file in files if file
@@ -138,19 +137,10 @@ def adopt_course(ghost: Ghost) -> Course:
     return Course(track, keep_car(model, model.id) if ghost.brings_car else model)
 
 
-def own_track_like(layout: Layout) -> str | None:
-    """The id of a track of the player's that drives the same as a layout."""
-    wanted = driving_fingerprint(layout)
-    for track_id, path in own_files().items():
-        with suppress(InputError):  # the list of tracks says which cannot be read
-            if driving_fingerprint(read_json(path, Layout, FORMAT)) == wanted:
-                return track_id
-    return None
-
-
 def _ready_to_race(file: GhostFile, source: Path) -> Ghost:
     lap = checked_lap(file, source)
-    known_track, known_car = _known_track(file), _known_car(file)
+    known_track = track_that_drives_like(file.track_id, file.track)
+    known_car = car_that_drives_like(CarModel(file.car_id, file.car))
     track = known_track or Track(free_id(file.track.name), file.track)
     model = known_car or CarModel(free_car_id(file.spec.name), file.spec)
     try:
@@ -159,18 +149,3 @@ def _ready_to_race(file: GhostFile, source: Path) -> Ghost:
         raise InputError(f"{source}: {error}") from error
     brings_track = not known_track or (day_of(track.id) is not None and track.id not in own_files())
     return Ghost(file.name, file.driver.livery, lap, file.physics, Course(track, model), brings_track, not known_car)
-
-
-def _known_track(file: GhostFile) -> Track | None:
-    if has_track(file.track_id):
-        namesake = load_track(file.track_id)
-        if namesake.fingerprint == driving_fingerprint(file.track):
-            return namesake
-    track_id = own_track_like(file.track)
-    return load_track(track_id) if track_id else None
-
-
-def _known_car(file: GhostFile) -> CarModel | None:
-    wanted = CarModel(file.car_id, file.car).fingerprint
-    namesake_first = sorted(car_ids(), key=lambda car_id: car_id != file.car_id)
-    return next((model for model in map(load_car, namesake_first) if model.fingerprint == wanted), None)

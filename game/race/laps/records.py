@@ -104,7 +104,7 @@ def load_best(course: Course, physics: int | None = None) -> Lap | None:
 
 
 def _every_folder(course: Course) -> list[Path]:
-    """Of a track and car, from before and after any change to them or to the physics."""
+    """Every folder of laps for a track and car, from before and after any change to them or to the physics."""
     current = lap_folder(course)
     pair = current.name.rpartition("-")[0]
     return list(current.parent.glob(f"{pair}-{'[0-9a-f]' * 12}"))

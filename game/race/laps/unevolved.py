@@ -15,7 +15,7 @@ class Unevolved(NamedTuple):
 
 
 def unevolved_line(course: Course) -> Unevolved | None:
-    """The baseline's, if there is one. Finding it takes a while."""
+    """The baseline's line, if the course has a baseline. Finding it takes a while."""
     try:
         (line,) = known_lines(course, [find_baseline(course).genome])
     except InputError:

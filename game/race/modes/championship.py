@@ -37,12 +37,12 @@ class Championship(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     name: Annotated[str, Meta(max_length=100)]
     tracks: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MOST_ROUNDS)]
-    car: str  # the player's
+    car: str  # the player's car
     laps: Laps
     difficulty: Difficulty
     damage: bool
     seed: Annotated[int, Meta(ge=0)]
-    cars: tuple[str, ...] = ()  # the field's, if they are not the player's
+    cars: tuple[str, ...] = ()  # the field's cars, if they are not the player's
     guests: Annotated[tuple[Driver, ...], Meta(max_length=GRID_SLOTS)] = ()  # as they were entered
     brains: Annotated[tuple[Brain, ...], Meta(max_length=GRID_SLOTS)] = ()
     bots: Annotated[tuple[str, ...], Meta(max_length=GRID_SLOTS)] = ()  # ids; one that has gone gives way to a rival
@@ -64,7 +64,10 @@ class Championship(Struct, frozen=True, kw_only=True):
         return f"{self.name} · Round {len(self.results) + 1} of {len(self.tracks)}"
 
     def entering(self, guests: Sequence[AnyDriver], cars: Sequence[CarModel]) -> "Championship":
-        """With a field. Points stand under names, so each guest is given one that is its own and will not change."""
+        """The championship with these guests and cars.
+
+        Points are kept by name, so each guest is given a name of its own that will not change.
+        """
         names = distinct(map(name_of, guests[:MAX_RIVALS]), PLAYER_NAMES)
         named = tuple(replace(guest, name=name) for guest, name in zip(guests, names, strict=False))
         drivers = tuple(guest for guest in named if isinstance(guest, Driver))
@@ -100,7 +103,11 @@ class Championship(Struct, frozen=True, kw_only=True):
 
     def sequel(self, seed: int) -> "Championship":
         """The same cup anew: a level harder after a title, and a level easier after a place in the lower half."""
-        steps = 1 if self.own_place == 1 else -1 if self.own_place > GRID_SLOTS // 2 else 0
+        steps = 0
+        if self.own_place == 1:
+            steps = 1
+        elif self.own_place > GRID_SLOTS // 2:
+            steps = -1
         return replace(self, results=(), seed=seed, difficulty=next_level(self.difficulty, steps))
 
     def standings(self) -> list[Standing]:
@@ -109,7 +116,7 @@ class Championship(Struct, frozen=True, kw_only=True):
 
     @property
     def design(self) -> int:
-        """Which design its trophies have. It follows from the name."""
+        """The design of the championship's trophies, which follows from its name."""
         return number_of(self.name)
 
     @property

@@ -25,7 +25,7 @@ class Gain(NamedTuple):
     time_s: float
     car: int
     gained_s: float
-    corner: int | None  # that it has just copied from the player
+    corner: int | None  # the corner that it has just copied from the player
 
 
 class Turn:
@@ -60,12 +60,12 @@ class Chase:
 
     @property
     def generations(self) -> int:
-        """The most that any family has had."""
+        """The most generations that any family has had."""
         return GENERATIONS * math.ceil(max(self._turns - 1, 0) / TURNS)
 
     @property
     def quicker_by(self) -> float:
-        """The share that has come off the mean of the rivals' laps alone."""
+        """The share by which the rivals' mean lap, driven alone, has fallen since the start."""
         return 1 - self._mean_lap_s() / self._first_lap_s if self._contenders else 0.0
 
     def is_ready(self, within_s: float) -> bool:
@@ -111,7 +111,7 @@ class Chase:
             old = self._contenders[new.car]
             if new.genome == old.genome:
                 continue
-            self._contenders[new.car] = new._replace(course=old.course)  # another process has its own copy of that
+            self._contenders[new.car] = new._replace(course=old.course)  # `new.course` is a worker's copy
             racer = race.pilots.racers[new.car]._replace(genome=new.genome, cautious=None, reckless=None)
             race.pilots.seat(new.car, racer, [new.line] * len(racer.genomes))
             race.scores[new.car].copied_waypoints = new.copied

@@ -17,8 +17,9 @@ from game.race.setup import RaceSetup
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.store import Save
 
-RATE_PER_SLOWNESS, LEAST_RATE, MOST_RATE = 0.022, 0.002, 0.015
-"""The share by which rivals may get quicker in a lap is this much of how far their level is behind the champion."""
+RATE_PER_SLOWNESS = 0.022
+"""Rivals that are 50% slower than the champion may gain 50% of this share of their lap time in each lap."""
+LEAST_RATE, MOST_RATE = 0.002, 0.015
 MOST_AUTO_HANDICAP = 1.08
 """On Auto the field starts slower than the player, so as to draw level at half distance, but by no more than this."""
 
@@ -35,15 +36,15 @@ class Endurance(Race):
         self.cars["wear_rate"] = min(TIMED_LAPS / plan.laps, 1.0)
         rivals = [score.index for score in self.scores if isinstance(score.entrant.driven_by, WaypointPilot)]
         self.learning = Learning(self.world, self.pilots, rivals, plan.seed)
-        """Of racecraft."""
+        """Evolves the rivals' racecraft."""
         self.chase = Chase(self, rivals)
-        """Of lines."""
+        """Evolves the rivals' lines."""
 
     def is_ready(self, within_s: float) -> bool:
         return super().is_ready(within_s) and (self.learning.frozen or self.chase.is_ready(within_s))
 
     def step(self, most: int = 1) -> list[Event]:
-        """Always one step, since each needs looking at."""
+        """Take one step, whatever `most` is, since the learning must see every step."""
         events = super().step()
         if any(isinstance(event, Finished) for event in events):  # laps after the flag test no rival
             self.learning.frozen = True

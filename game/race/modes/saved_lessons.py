@@ -1,4 +1,4 @@
-"""What the rivals have learned in Endurance races. Racecraft goes with them everywhere; lines belong to a setting."""
+"""What the rivals have learned in Endurance. Racecraft is kept for all races, and lines for each course and level."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -30,17 +30,17 @@ class HabitsFile(Struct, kw_only=True):
     rivals: dict[str, Habits] = {}
 
 
-class Lines(Struct, frozen=True):
+class LearnedLines(Struct, frozen=True):
     pace: Annotated[float, Meta(ge=0.1, le=1)]
     cautious: Waypoints
     balanced: Waypoints
     reckless: Waypoints
-    techniques: tuple[Techniques, Techniques, Techniques] = ((), (), ())  # of those three
+    techniques: tuple[Techniques, Techniques, Techniques] = ((), (), ())  # of the three lines above
 
 
 class LinesFile(Struct, kw_only=True):
     format: int = FORMAT
-    rivals: dict[str, Lines] = {}
+    rivals: dict[str, LearnedLines] = {}
 
 
 HABITS = json_kind(HabitsFile, FORMAT)
@@ -58,7 +58,7 @@ def _lines_paths(setup: RaceSetup) -> list[Path]:
     return [_habits_path().with_name(f"{each}-{setup.difficulty}.json") for each in fingerprints]
 
 
-def _stored_lines(setup: RaceSetup) -> dict[str, Lines]:
+def _stored_lines(setup: RaceSetup) -> dict[str, LearnedLines]:
     """By a rival's name, the lines that it learned last."""
     files = (store().read(path, LINES) or LinesFile() for path in reversed(_lines_paths(setup)))
     return {name: lines for file in files for name, lines in file.rivals.items()}
@@ -109,10 +109,10 @@ def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
     store().update(path, LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
 
 
-def _lines_of(racer: Racer) -> Lines:
+def _lines_of(racer: Racer) -> LearnedLines:
     cautious, balanced, reckless = map(StoredGenome.of, racer.genomes)
     techniques = cautious.technique, balanced.technique, reckless.technique
-    return Lines(racer.pace, cautious.waypoints, balanced.waypoints, reckless.waypoints, techniques)
+    return LearnedLines(racer.pace, cautious.waypoints, balanced.waypoints, reckless.waypoints, techniques)
 
 
 def forget() -> None:

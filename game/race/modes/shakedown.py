@@ -11,7 +11,7 @@ from physics.course import SWEPT, Course
 
 LAPS = 20
 AUTOPILOT_GRIP_SHARE = 0.5
-"""For the pilot that takes the player's car over after the flag."""
+"""The share of the grip that is used by the pilot that takes the player's car over after the flag."""
 
 
 @dataclass(frozen=True)

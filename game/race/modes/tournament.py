@@ -26,7 +26,7 @@ MOST_ENTRIES = 120
 
 
 @dataclass
-class Tally:
+class TournamentRow:
     """One entry's tournament so far."""
 
     driver: str
@@ -42,7 +42,7 @@ class Finisher(NamedTuple):
 
     name: str
     reached_flag: bool
-    retired: str  # why, if it did
+    retired: str  # why it retired; empty if it did not
 
 
 def run_heat(heat: RacePlan, replay_path: Path) -> list[Finisher]:
@@ -65,10 +65,13 @@ class Tournament:
         self._model = model
         self._laps = laps
         self._seed = seed
-        self._tallies = {name: Tally(name) for name in entries}
+        self._rows = {name: TournamentRow(name) for name in entries}
 
     def heats(self, track: Track) -> Iterator[RacePlan]:
-        """More entries than a grid holds are shuffled into equal heats, for each of as many rounds as it has slots."""
+        """The races on one track: a round for each grid slot.
+
+        If there are more entries than a grid holds, each round shuffles them into equal heats.
+        """
         entrants = list(self._entrants(track))
         count = math.ceil(len(entrants) / GRID_SLOTS)
         for turn in range(min(len(entrants), GRID_SLOTS)):
@@ -80,19 +83,19 @@ class Tournament:
     def score(self, heat: RacePlan, result: list[Finisher]) -> None:
         """Only a car that reaches the flag scores."""
         for place, finisher in enumerate(result, 1):
-            tally = self._tallies[finisher.name]
-            tally.races += 1
+            row = self._rows[finisher.name]
+            row.races += 1
             if finisher.reached_flag:
-                tally.points += POINTS[place - 1]
-                tally.wins += place == 1
-                tally.places.append(place)
+                row.points += POINTS[place - 1]
+                row.wins += place == 1
+                row.places.append(place)
             if finisher.retired:
-                tally.retirements += 1
+                row.retirements += 1
                 self._note(f"{finisher.name} retired on {heat.track.id}: {finisher.retired}")
 
-    def standings(self) -> list[Tally]:
+    def standings(self) -> list[TournamentRow]:
         """A tie goes to the better results."""
-        return sorted(self._tallies.values(), key=lambda tally: (-tally.points, sorted(tally.places)))
+        return sorted(self._rows.values(), key=lambda row: (-row.points, sorted(row.places)))
 
     def _entrants(self, track: Track) -> Iterator[Entrant]:
         """The entries that can race a track on their own waypoints or code. None borrows a stock line."""

@@ -32,7 +32,7 @@ class LapToBeat(NamedTuple):
     """The lap that a time trial shows as a ghost, and that its coach teaches from."""
 
     name: str  # as it is written within a sentence
-    tag: str  # under its car
+    tag: str  # the label under the ghost's car
     livery: int
     lap: Lap
     is_a_friends: bool = False
@@ -52,7 +52,7 @@ class TrialSetup(Mode):
         return medals(self.course)
 
     def unbred_name(self) -> str:
-        """Of the lap to beat, where no champion has been bred."""
+        """What the lap to beat is called where no champion has been bred."""
         return "bronze lap"
 
     def lap_to_beat(self) -> LapToBeat | None:
@@ -84,7 +84,7 @@ class TimeTrial(Race):
         return self._car.lap.distance_m - self._car.lap.completed * self.track.length_m
 
     def step(self, most: int = 1) -> list[Event]:
-        """Always one step, since each needs looking at."""
+        """Take one step, whatever `most` is, since the timing must see every step."""
         events = super().step()
         if not self.timing:
             self._run_up()

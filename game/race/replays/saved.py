@@ -33,6 +33,7 @@ from game.race.replays.recording import (
 )
 from game.storage.exchange import unused_stem
 from game.storage.store import Kind, store, unique_stem
+from game.storage.twins import identical_track
 from physics.car_file import Spec
 from physics.road.sky import Shower, Sky
 from physics.sampler import FRAME_S
@@ -40,12 +41,12 @@ from physics.specs import CarModel
 from physics.state import COMPOUNDS
 from tracks.layout import Layout
 from tracks.surfaces import Surface
-from tracks.track import GRID_SLOTS, Track, has_track, load_track
+from tracks.track import GRID_SLOTS, Track
 
 FORMAT = 6
 SUFFIX = ".replay"
 RECENT = 20
-"""So many races stay in the folder, and as many time trials. A replay that the player keeps does not count."""
+"""This many races stay in the folder, and as many time trials. A replay that the player keeps does not count."""
 MOST_BYTES = 250_000_000
 _OWN_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _POINT_FIELDS = LinePoint.dtype.names or ()
@@ -95,7 +96,7 @@ class ReplayHeader(Summary, kw_only=True):
     plans: Annotated[tuple[tuple[Count, Count, bool], ...], Meta(max_length=MOST_LINES)]  # waypoints, points, complete
     captions: tuple[str, ...]
     other_cars: Annotated[tuple[_StoredCar, ...], Meta(max_length=GRID_SLOTS)] = ()  # format 1 had none
-    dust_seed: Annotated[int, Meta(ge=0)] | None = None  # nor had formats 1 and 2
+    dust_seed: Annotated[int, Meta(ge=0)] | None = None  # formats 1 and 2 had no dust
     shower: Shower | None = None  # these three came with format 6
     light: Light = "day"
     has_stops: bool = False
@@ -143,7 +144,7 @@ def load_replay(path: Path) -> Replay | None:
 
 
 def saved_replays() -> list[tuple[Path, Summary]]:
-    """The newest first."""
+    """The saved replays, the newest first."""
     found = store().read_all(replay_folder(), SUFFIX, SUMMARY)
     return sorted(found.items(), key=lambda pair: pair[1].recorded)[::-1]
 
@@ -159,9 +160,22 @@ def read_replay(path: Path) -> Replay:
         frames = _read_frames(archive, header)
         lines = _read_lines(archive, header)
     models = CarModel(header.car_id, header.car), *(CarModel(car.id, car.spec) for car in header.other_cars)
-    race = _track(header), models, header.laps, header.runners
-    day = Sky(header.shower) if header.shower else None, header.light, header.has_stops
-    return Replay(*race, header.first_s, frames, lines, header.captions, header.dust_seed, header.frame_s, *day)
+    own_track = identical_track(header.track_id, header.track)  # whose ground may be baked already
+    return Replay(
+        track=own_track or Track(header.track_id, header.track),
+        models=models,
+        laps=header.laps,
+        runners=header.runners,
+        first_s=header.first_s,
+        frames=frames,
+        lines=lines,
+        captions=header.captions,
+        dust_seed=header.dust_seed,
+        frame_s=header.frame_s,
+        sky=Sky(header.shower) if header.shower else None,
+        light=header.light,
+        has_stops=header.has_stops,
+    )
 
 
 def _encode(replay: Replay) -> bytes:
@@ -251,15 +265,6 @@ def _read_rows(archive: zipfile.ZipFile, name: str, rows: int, columns: int) -> 
 def _check_range(values: np.ndarray) -> None:
     if not (np.abs(values.astype(np.float32)) < _LARGEST_NUMBER).all():  # which NaN fails too
         raise ValueError("a number is out of range")
-
-
-def _track(header: ReplayHeader) -> Track:
-    """The replay's track. If the same track is loaded already that one is used, since its ground is baked."""
-    if has_track(header.track_id):
-        with contextlib.suppress(InputError):
-            if (track := load_track(header.track_id)).layout == header.track:
-                return track
-    return Track(header.track_id, header.track)
 
 
 @contextlib.contextmanager

@@ -29,7 +29,7 @@ class Trace(NamedTuple):
 def trace_of(
     driver: str, poses: np.ndarray, first_s: float, frame_s: float = FRAME_S, until_s: float | None = None
 ) -> Trace:
-    """From one car's `POSE`s, without the countdown."""
+    """A trace from one car's `POSE`s, without the countdown."""
     points = as_points(poses, first_s, frame_s)
     racing = (points["time_s"] >= 0) & (points["time_s"] <= (math.inf if until_s is None else until_s))
     strategy = np.column_stack([poses["water"], poses["lap.pitting"], poses["compound"]])
@@ -37,7 +37,7 @@ def trace_of(
 
 
 def replay_traces(replay: Replay) -> Iterator[Trace]:
-    """From the green light to each car's flag."""
+    """Each car's trace, from the green light to its flag."""
     for index, runner in enumerate(replay.runners):
         flag_s = runner.lap_ends_s[-1] if runner.time_s is not None and runner.lap_ends_s else runner.retired_s
         yield trace_of(runner.name, replay.frames[:, index], replay.first_s, replay.frame_s, flag_s)

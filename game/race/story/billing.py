@@ -21,7 +21,7 @@ class Billed(NamedTuple):
 
 
 def billing(race: Race) -> list[Billed]:
-    """It reads the player's files."""
+    """The rivals to introduce before a race. This reads the player's files."""
     reasons: dict[Score, Reason] = {}
     for score, reason in _candidates(race):
         if not score.entrant.is_player:
@@ -34,7 +34,7 @@ def billing(race: Race) -> list[Billed]:
 
 
 def _candidates(race: Race) -> Iterator[tuple[Score, Reason]]:
-    """Those that matter most come first."""
+    """Each rival that could be billed, with the reason. The rivals that matter most come first."""
     scores = race.scores
     yield from ((score, "nemesis") for score in scores if score.entrant.is_nemesis)
     if copier := next((score for score in scores if score.copied_waypoints), None):
@@ -56,7 +56,7 @@ def _candidates(race: Race) -> Iterator[tuple[Score, Reason]]:
 
 
 def _expected_lap_s(race: Race) -> float | None:
-    """None unless there is one player, who has driven some laps."""
+    """The lap time to expect of the player. None unless there is one player, who has driven some laps."""
     if len(race.players) != 1:
         return None
     course = race.course_of(race.players[0])

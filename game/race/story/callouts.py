@@ -33,7 +33,7 @@ REMEMBERED_S = 10.0
 IN_SIGHT_M = 50.0
 MOST_COPIES = 3
 
-Kind = Literal[
+CallOutKind = Literal[
     "you passed",
     "passed you",
     "spin ahead",
@@ -47,14 +47,14 @@ Kind = Literal[
     "is copying",
     "has copied",
 ]
-_MISHAPS: dict[Mishap, Kind] = {Mishap.SPIN: "spin ahead", Mishap.OFF_ROAD: "off ahead", Mishap.HIT: "hit ahead"}
+_MISHAPS: dict[Mishap, CallOutKind] = {Mishap.SPIN: "spin ahead", Mishap.OFF_ROAD: "off ahead", Mishap.HIT: "hit ahead"}
 
 
 class CallOut(NamedTuple):
-    kind: Kind
+    kind: CallOutKind
     rival: Score
     at_s: float
-    place: int = 0  # that a pass was for; 0 if the two are no longer next to each other
+    place: int = 0  # the place that a pass was for; 0 if the two cars are no longer next to each other
     gap_s: float = 0.0
     corner: int = 0  # from 1
 
@@ -66,7 +66,7 @@ class _Look(NamedTuple):
 
 
 class Commentator:
-    """Tell it every event of the race, and call `look` on every frame."""
+    """Give `hear` every event of the race, and call `look` on every frame."""
 
     def __init__(self, race: Race, score: Score) -> None:
         self._race = race
@@ -107,30 +107,37 @@ class Commentator:
             self._look_for_tow()
 
     def _say(
-        self, kind: Kind, rival: Score, is_urgent: bool = False, place: int = 0, gap_s: float = 0.0, corner: int = 0
+        self,
+        kind: CallOutKind,
+        rival: Score,
+        is_urgent: bool = False,
+        place: int = 0,
+        gap_s: float = 0.0,
+        corner: int = 0,
     ) -> None:
-        """What comes too soon after the last call-out is never said."""
+        """Add a call-out, unless it comes too soon after the last one."""
         now_s = self._race.time_s
         quiet_s = URGENT_QUIET_S if is_urgent else QUIET_S
         if self._score.is_racing and (not self.said or now_s >= self.said[-1].at_s + quiet_s):
             self.said.append(CallOut(kind, rival, now_s, place, gap_s, corner))
 
-    def _since_s(self, kind: Kind) -> float:
+    def _since_s(self, kind: CallOutKind) -> float:
         return self._race.time_s - max((each.at_s for each in self.said if each.kind == kind), default=-math.inf)
 
     def _up_the_road_m(self, other: Score) -> float:
-        """From 0 to a lap's length."""
+        """How far up the road another car is, from 0 to a lap's length."""
         stations_m = self._race.cars["lap"]["station_m"]
         return float((stations_m[other.index] - stations_m[self._score.index]) % self._race.track.length_m)
 
     def _tell_pass(self, winner: Score, loser: Score) -> None:
         standings = self._race.standings()
         place = standings.index(winner) + 1
-        place *= standings.index(loser) == place
+        if standings.index(loser) != place:  # the loser is no longer just behind the winner
+            place = 0
         if winner is self._score:
-            self._say("you passed", loser, place == 1, place)
+            self._say("you passed", loser, is_urgent=place == 1, place=place)
         else:
-            self._say("passed you", winner, place == 1, place)
+            self._say("passed you", winner, is_urgent=place == 1, place=place)
 
     def _was_near_or_leading(self, other: Score) -> bool:
         before = self._looks[0].standings if self._looks else self._race.standings()
@@ -144,9 +151,8 @@ class Commentator:
         gaps_s = {each: float(abs(race.gaps_s[each.index] - race.gaps_s[own.index])) for each in neighbours}
         rival = min(gaps_s, key=gaps_s.__getitem__, default=None)
         if rival and gaps_s[rival] < FIGHT_S:
-            self._say(
-                "lap to catch" if standings.index(rival) < place else "lap to hold", rival, True, 0, gaps_s[rival]
-            )
+            kind: CallOutKind = "lap to catch" if standings.index(rival) < place else "lap to hold"
+            self._say(kind, rival, is_urgent=True, gap_s=gaps_s[rival])
 
     def _look_for_tow(self) -> None:
         tows = [look.tow for look in self._looks][-TOW_LOOKS:]
@@ -159,7 +165,7 @@ class Commentator:
             before_s, now_s = (look.gaps_s[nemesis.index] - look.gaps_s[self._score.index] for look in ends)
             is_closing = 0 < now_s < NEMESIS_GAP_S and before_s - now_s > NEMESIS_GAIN_S
             if is_closing and self._since_s("nemesis") > BETWEEN_WARNINGS_S:
-                self._say("nemesis", nemesis, True, gap_s=now_s)
+                self._say("nemesis", nemesis, is_urgent=True, gap_s=now_s)
 
     def _look_for_copies(self) -> None:
         """A copied corner is called out as the rival takes it or, if that is unseen, when the player gets there."""
@@ -173,10 +179,10 @@ class Commentator:
             if corner and corner not in told:
                 self._copied[corner] = rival
                 if min(ahead_m, race.track.length_m - ahead_m) < IN_SIGHT_M:
-                    self._say("is copying", rival, True, corner=corner)
+                    self._say("is copying", rival, is_urgent=True, corner=corner)
         corner = self._corner_of(self._score)
         if corner in self._copied and corner not in told:
-            self._say("has copied", self._copied[corner], True, corner=corner)
+            self._say("has copied", self._copied[corner], is_urgent=True, corner=corner)
 
     def _is_on_copied_line(self, score: Score) -> bool:
         if not score.copied_waypoints:

@@ -21,7 +21,7 @@ _SLOWEST_MS = 10.0
 _CAMERAS: tuple[Camera, ...] = ("close", "trackside", "chase", "trackside", "close", "helicopter")
 
 
-class Shot(NamedTuple):
+class CameraShot(NamedTuple):
     camera: Camera
     car: Score
     attacker: Score | None = None  # the car that is fighting it from behind
@@ -31,22 +31,22 @@ class Director:
     def __init__(self, race: RaceState) -> None:
         self._race = race
         self._cameras = cycle(_CAMERAS)
-        self._shot: Shot | None = None
+        self._shot: CameraShot | None = None
         self._cut_s = 0.0  # when the last shot of a fight began
 
-    def look(self) -> Shot:
+    def look(self) -> CameraShot:
         """Call on every frame."""
         race, shot = self._race, self._shot
         standings = race.standings()
         if race.time_s < START_S:
             own = (score for score in standings if _is_own(score))
-            wanted = Shot("helicopter", next(own, race.scores[len(race.scores) // 4]))
+            wanted = CameraShot("helicopter", next(own, race.scores[len(race.scores) // 4]))
         elif finisher := next(filter(self._is_at_flag, [standings[0], *filter(_is_own, standings)]), None):
-            wanted = Shot("trackside", finisher)
+            wanted = CameraShot("trackside", finisher)
         elif shot and 0 <= race.time_s - self._cut_s < SHOT_S and (shot.car.is_racing or not standings[-1].is_racing):
             return shot
         else:
-            wanted = Shot(next(self._cameras), *self._closest_fight(standings))
+            wanted = CameraShot(next(self._cameras), *self._closest_fight(standings))
             self._cut_s = race.time_s
         self._shot = wanted
         return wanted
@@ -56,12 +56,15 @@ class Director:
         car = race.cars[score.index]
         to_flag_m = race.laps * race.track.length_m - car.lap.distance_m
         speed_ms = max(car.speed_ms, _SLOWEST_MS)
-        is_on_show = self._shot == Shot("trackside", score)
+        is_on_show = self._shot == CameraShot("trackside", score)
         reach_m = FLAG_FROM_S * speed_ms * (2 if is_on_show else 1)  # so that slowing down does not end the shot
         return not score.retired and -FLAG_UNTIL_S * speed_ms < to_flag_m < reach_m
 
     def _closest_fight(self, standings: list[Score]) -> tuple[Score, Score | None]:
-        """With no fight anywhere, it is a car of the player's, or else the first that is still racing."""
+        """The car that is ahead in the closest fight, and its attacker.
+
+        With no fight, it is a car of the player's or else the first that is still racing, and no attacker.
+        """
         race = self._race
         racing = [score for score in standings if score.is_racing and not race.cars[score.index].lap.pitting]
         on_show = {self._shot.car, self._shot.attacker} if self._shot else set()

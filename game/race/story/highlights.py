@@ -16,25 +16,25 @@ BEFORE_S, AFTER_S = 2.4, 1.6
 CRASH_MS = 7.0
 """An impact at more than this speed is a crash."""
 _LOOK_EVERY_S = 0.5
-_REPEAT_SHARE = 0.6  # of its worth that a moment keeps, for each one of its kind that is in already
+_REPEAT_SHARE = 0.6  # a moment's worth is multiplied by this for each chosen clip of its kind
 _OWN_WORTH = 2.5  # a moment is worth this many times more if it is made by a car of the player's
 
-Kind = Literal["start", "pass", "spin", "crash", "finish"]
+ClipKind = Literal["start", "pass", "spin", "crash", "finish"]
 
 
 class Clip(NamedTuple):
-    kind: Kind
+    kind: ClipKind
     at_s: float
     car: int
     other: int | None = None  # the car that was passed
-    place: int = 0  # that the car took, or finished in
+    place: int = 0  # the place that the car took, or finished in
 
     def span_s(self, replay: Replay) -> tuple[float, float]:
         return max(self.at_s - BEFORE_S, replay.first_s), min(self.at_s + AFTER_S, replay.last_s)
 
 
 def highlights(replay: Replay) -> list[Clip]:
-    """In the order that they happened. No two overlap, and the finish comes last.
+    """The clips, in the order that they happened. No two overlap, and the finish comes last.
 
     The replay of an online race may lack its start and its finish, and so may have none.
     """
@@ -48,11 +48,8 @@ def highlights(replay: Replay) -> list[Clip]:
 
     def worth(clip: Clip) -> float:
         repeats = sum(each.kind == clip.kind for each in chosen)
-        return (
-            _worth(clip, replay)
-            * (_OWN_WORTH if clip.car in own and clip.kind != "start" else 1)
-            * _REPEAT_SHARE**repeats
-        )
+        own_worth = _OWN_WORTH if clip.car in own and clip.kind != "start" else 1
+        return _worth(clip, replay) * own_worth * _REPEAT_SHARE**repeats
 
     while len(chosen) < CLIPS:
         moments = [clip for clip in moments if all(abs(clip.at_s - each.at_s) > BEFORE_S + AFTER_S for each in chosen)]
@@ -84,7 +81,7 @@ def _is_racing(replay: Replay) -> np.ndarray:
 
 
 def _finish(replay: Replay, own: list[int]) -> Iterator[Clip]:
-    """That of the best of the `own` cars, or else the winner's."""
+    """The finish of the best of the `own` cars, or else of the winner."""
     times_s = {i: runner.time_s for i, runner in enumerate(replay.runners) if runner.time_s}
     order = sorted(times_s, key=times_s.__getitem__)
     shown = [car for car in order if replay.first_s <= replay.runners[car].lap_ends_s[-1] < replay.last_s + AFTER_S]
@@ -93,7 +90,7 @@ def _finish(replay: Replay, own: list[int]) -> Iterator[Clip]:
 
 
 def _passes(replay: Replay, is_racing: np.ndarray) -> Iterator[Clip]:
-    """They are counted as the race counted them."""
+    """The passes, counted as the race counted them."""
     passes = Passes(len(replay.runners))
     distances_m = replay.frames["lap.distance_m"]
     retired_s = np.array([np.inf if runner.retired_s is None else runner.retired_s for runner in replay.runners])
@@ -109,7 +106,10 @@ def _passes(replay: Replay, is_racing: np.ndarray) -> Iterator[Clip]:
 def _mishaps(replay: Replay, is_racing: np.ndarray) -> Iterator[Clip]:
     frames = replay.frames
     is_sliding = (np.abs(frames["slip_deg"]) > SPIN_DEG) & (frames["speed_ms"] > SLIP_COUNTS_ABOVE_MS)
-    found: dict[Kind, np.ndarray] = {"spin": is_sliding & ~frames["reversing"], "crash": frames["impact_ms"] > CRASH_MS}
+    found: dict[ClipKind, np.ndarray] = {
+        "spin": is_sliding & ~frames["reversing"],
+        "crash": frames["impact_ms"] > CRASH_MS,
+    }
     times_s = _times_s(replay)
     for kind, is_happening in found.items():
         begins = np.diff((is_happening & is_racing).astype(np.int8), axis=0, prepend=0) > 0

@@ -11,7 +11,7 @@ from game.storage.store import json_kind, store
 
 FORMAT = 1
 MOST_RIVALS = 1000
-"""The rivals that were met longest ago are forgotten."""
+"""Beyond this many rivals, those that were met longest ago are forgotten."""
 
 Count = Annotated[int, Meta(ge=0)]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from pygame import FRect
 
-from game.career.state import Career, News
+from game.career.state import Career, RoundNews
 from game.drawing.helmets import draw_helmet
 from game.liveries import scheme_of
 from game.race.points import Standing
@@ -18,7 +18,7 @@ _NAME_WIDTH = 170
 _CURVE = np.linspace(0, 1, 24)
 
 
-def draw_race(canvas: Canvas, box: FRect, news: News, marked: Collection[int]) -> None:
+def draw_race(canvas: Canvas, box: FRect, news: RoundNews, marked: Collection[int]) -> None:
     """Each driver's way from the grid to the flag. The liveries in `marked` stand out."""
     left, right = box.left + _NAME_WIDTH + 24, box.right - _NAME_WIDTH - 24
     row_height = (box.height - 30) / len(news.result)

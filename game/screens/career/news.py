@@ -7,7 +7,7 @@ from pygame import FRect
 
 from game.career.advice import next_step
 from game.career.cups import cup_called
-from game.career.state import Lesson, News
+from game.career.state import Lesson, RoundNews
 from game.drawing.helmets import draw_helmet
 from game.drawing.readouts import clock, ordinal
 from game.screens.career.family import FamilyScreen
@@ -33,7 +33,7 @@ FRAME = FRect(488, 112, 728, 483)
 PICTURE = FRect((496, 587 - SIZE[1]), SIZE)
 
 
-def team_news(news: News) -> str:
+def team_news(news: RoundNews) -> str:
     """How the player's cars did in the race."""
     places = []
     for place, driver in enumerate(news.result, 1):
@@ -43,7 +43,7 @@ def team_news(news: News) -> str:
     return " and ".join(places)
 
 
-def summary_of(news: News) -> str:
+def summary_of(news: RoundNews) -> str:
     summary = f"The rivals' mean flying lap went from {' to '.join(map(clock, news.field_s))}."
     if not news.had_lap:
         return f"{summary} They had no lap of yours to copy."
@@ -120,7 +120,7 @@ class NewsScreen(CareerPage):
     title = "Paddock news"
     leaving = "Leave the news"
 
-    def __init__(self, paddock: Paddock, news: News) -> None:
+    def __init__(self, paddock: Paddock, news: RoundNews) -> None:
         super().__init__(paddock)
         career = paddock.career
         self._news = news

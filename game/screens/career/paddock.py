@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ai.parallel.workers import Workers
 from game.career.cups import Cup
 from game.career.evolution import evolved
-from game.career.mate import Generation, next_generation, with_generation, with_order
+from game.career.mate import MateGeneration, next_generation, with_generation, with_order
 from game.career.seasons import new_season
 from game.career.state import Career, Order
 from game.jobs import Job, Queue
@@ -25,7 +25,7 @@ class Paddock(ABC):
     def __init__(self, app: Host, file: OpenSave[Career]) -> None:
         self.app = app
         self.file = file
-        self._breeding: Job[Generation] | None = None
+        self._breeding: Job[MateGeneration] | None = None
         self._evolving = Lookup(self._start_evolving)
 
     @property
@@ -76,12 +76,12 @@ class Paddock(ABC):
             self.update()
         then()
 
-    def _breeding_job(self) -> Job[Generation] | None:
+    def _breeding_job(self) -> Job[MateGeneration] | None:
         """The job for the order's next generation. Each generation is saved, and shown, as soon as it is bred."""
         career = self.career
         order = career.season.order if career.season else None
 
-        def work(workers: Workers) -> Generation:
+        def work(workers: Workers) -> MateGeneration:
             own_lap = best_lap(career.current.course)
             (generation,) = workers.map(next_generation, [(career, own_lap)])
             return generation

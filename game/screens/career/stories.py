@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from assets.wording import counted, quicker_by
 from game.career.cups import cup_called
 from game.career.seasons import own_place, rivals_place, seat_of
-from game.career.state import Birth, Career, Lesson, News
+from game.career.state import Birth, Career, Lesson, RoundNews
 from game.drawing.readouts import listed, ordinal
 from game.race.points import PODIUM, POINTS, Placing, RoundOrder, Standing, standings_after
 from game.screens.career.people import likeness_of, rivalry_of
@@ -30,7 +30,7 @@ class Story(NamedTuple):
     proof: Birth | Lesson | None = None
 
 
-def stories_of(career: Career, news: News) -> list[Story]:
+def stories_of(career: Career, news: RoundNews) -> list[Story]:
     """The race comes first, and a rival is introduced before what it has learned."""
     lessons = {lesson.name: _lesson_story(career, lesson) for lesson in news.lessons}
     births: list[Story | None] = []
@@ -72,7 +72,7 @@ def _wins_in_a_row(results: Sequence[RoundOrder]) -> int:
     return len(list(takewhile(lambda result: _is_same(result[0], results[-1][0]), reversed(results))))
 
 
-def _winner_story(news: News) -> Story:
+def _winner_story(news: RoundNews) -> Story:
     winner, *others = news.result
     who = _subject(winner)
     started = news.grid_places[0] if news.grid_places else 0
@@ -95,7 +95,7 @@ def _winner_story(news: News) -> Story:
     return _about(winner, "Winner", f"{who} won at {load_track(news.track).name}", detail)
 
 
-def _charge_story(news: News) -> Story | None:
+def _charge_story(news: RoundNews) -> Story | None:
     """The most places gained by anyone but the winner."""
     climbs = {place: started - place for place, started in enumerate(news.grid_places, 1) if place > 1}
     place = max(climbs, key=lambda place: climbs[place], default=0)
@@ -106,7 +106,7 @@ def _charge_story(news: News) -> Story | None:
     return _about(driver, "Charge", f"{_subject(driver)} climbed {climbs[place]} places", detail)
 
 
-def _title_story(news: News) -> Story | None:
+def _title_story(news: RoundNews) -> Story | None:
     """After a first round the leader is only the winner again."""
     if not news.earlier:
         return None
@@ -125,7 +125,7 @@ def _mates_place(result: RoundOrder) -> int:
     return next(place for place, driver in enumerate(result, 1) if driver.is_guest)
 
 
-def _mate_story(news: News) -> Story | None:
+def _mate_story(news: RoundNews) -> Story | None:
     """Only a race that stands out is news, and a win has been told already."""
     place = _mates_place(news.result)
     if place == 1:
@@ -144,7 +144,7 @@ def _mate_story(news: News) -> Story | None:
     return _about(mate, "Team-mate", f"{mate.name} reached the podium", detail) if place <= PODIUM else None
 
 
-def _nemesis_story(career: Career, news: News) -> Story | None:
+def _nemesis_story(career: Career, news: RoundNews) -> Story | None:
     """A player who only managed is stood for by the team-mate."""
     result = list(news.result)
     nemesis = career.nemesis

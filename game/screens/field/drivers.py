@@ -15,7 +15,7 @@ from assets.wording import counted
 from game.drawing.readouts import record_of
 from game.liveries import scheme_of
 from game.race.field.grid import guest_liveries
-from game.race.field.guests import Namesakes, candidates, car_of, chosen_guests, field_cars, regulars, suits
+from game.race.field.guests import Namesakes, candidates, car_of, chosen_guests, field_cars, regulars
 from game.screens.field.driver_actions import ask_name, import_driver_file, tick
 from game.screens.field.lineup import Lineup
 from game.screens.field.summary import FieldQuestion
@@ -23,7 +23,7 @@ from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
-from game.storage.drivers import origin_of
+from game.storage.drivers import origin_of, suits_car
 from game.storage.names import name_of
 from game.storage.profiles import Profile, load_profiles, repaint
 from game.widgets.buttons import Action
@@ -153,7 +153,7 @@ class DriversScreen(MenuScreen):
             report(_READING, done / len(drivers))
             model = car_of(driver, cars)
             selves = self._selves_of(driver, model, namesakes) if isinstance(driver, Driver) else []
-            is_eased = not all(suits(own, model) for own in selves)
+            is_eased = not all(suits_car(own, model.id) for own in selves)
             tracks_known = len(self._tracks) if isinstance(driver, Brain) else len(selves)
             profile = profiles[driver.id]
             livery = liveries.get(driver.id, profile.livery)

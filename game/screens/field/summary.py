@@ -10,8 +10,9 @@ from ai.library import Driver
 from assets.wording import counted
 from game.drawing.readouts import car_label, listed
 from game.race.field.grid import deal, guest_liveries
-from game.race.field.guests import Namesakes, bred_for, car_of, chosen_guests, field_cars, suits
+from game.race.field.guests import Namesakes, bred_for, car_of, chosen_guests, field_cars
 from game.race.field.stock import bred_ladders
+from game.storage.drivers import suits_car
 from game.storage.names import name_of
 from game.storage.preferences import GridOrder, Preferences
 from game.widgets.canvas import BOLD, Canvas
@@ -62,7 +63,7 @@ def summarise(question: FieldQuestion) -> FieldSummary:
         selves = [namesakes.driver_for_track(Course(track, model), guest) for track in question.tracks]
         if None in selves:
             borrowing.append(name_of(guest))
-        if any(own and not suits(own, model) for own in selves):
+        if any(own and not suits_car(own, model.id) for own in selves):
             in_other_cars.append(name_of(guest))
     entered = set(map(name_of, guests))
     unasked = (driver for course in courses for driver in bred_for(course) if driver.id not in question.ticks)

@@ -13,7 +13,7 @@ from game.race.live import MOST_CATCH_UP_S
 from game.race.replays.playback import Playback
 from game.race.replays.recording import Replay
 from game.race.state import RaceState
-from game.race.story.director import Shot
+from game.race.story.director import CameraShot
 from game.race.story.highlights import Clip, highlights
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.racing.filming import save_gif
@@ -96,8 +96,8 @@ class HighlightsScreen(MenuScreen):
             canvas.bar(box, share if number == self.number else float(number < self.number))
 
 
-def _shot_of(clip: Clip, race: RaceState) -> Shot:
+def _shot_of(clip: Clip, race: RaceState) -> CameraShot:
     car = race.scores[clip.car]
     if clip.kind == "start":
-        return Shot("chase", car)
-    return Shot("close", car, None if clip.other is None else race.scores[clip.other])
+        return CameraShot("chase", car)
+    return CameraShot("close", car, None if clip.other is None else race.scores[clip.other])

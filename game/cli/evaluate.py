@@ -1,7 +1,6 @@
-"""The commands that list and time."""
+"""The `evaluate` command, which times a driver alone on a track."""
 
 from argparse import Namespace
-from dataclasses import asdict
 
 import numpy as np
 from msgspec import structs
@@ -10,7 +9,6 @@ from ai.bots.bot import AnyDriver, genome_of
 from ai.bots.trial import lone_trial, require_no_fault
 from ai.trials.trial import Outcome, Stint, Trials, mean_lap
 from ai.trials.trial_step import STALLED_M, STALLED_S
-from assets.files import InputError
 from game.cli.course import chosen_course
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
@@ -18,42 +16,8 @@ from game.race.replays.recording import POSE, PoseWriter
 from game.race.replays.telemetry import Trace, trace_of
 from game.storage.any_driver import find_any_driver
 from game.storage.names import name_of
-from physics.measure import measure
 from physics.sampler import FRAME_S, Sampler
-from physics.specs import car_file_problem, car_ids, load_car, own_car_files
-from tracks.track import Track, read_track, track_files
-
-
-def tracks(_options: Namespace) -> Report:
-    data = []
-    for track_id, path in track_files().items():
-        try:
-            track = read_track(track_id, path)
-        except InputError as error:
-            warn(f"left out {error}")
-            continue
-        length_m = round(track.length_m, 1)
-        data.append({"id": track.id, "name": track.name, "length_m": length_m, "corners": len(track.corners)})
-    return Report(data, table(("id", "name", "length m", "corners"), (list(row.values()) for row in data)))
-
-
-def cars(options: Namespace) -> Report:
-    if not options.car:
-        for problem in filter(None, map(car_file_problem, own_car_files().values())):
-            warn(f"left out {problem}")
-    data = []
-    for model in map(load_car, [options.car] if options.car else car_ids()):
-        try:
-            figures = measure(model)
-        except InputError as error:
-            if options.car:
-                raise
-            warn(f"left out: {error}")
-            continue
-        envelope = [row._asdict() for row in figures.envelope]
-        data.append({"id": model.id, "name": model.name, **asdict(figures), "envelope": envelope})
-    header = ("id", "name", "0-60 mph s", "top speed mph", "60-0 mph m", "skidpad g")
-    return Report(data, table(header, (list(row.values())[:-1] for row in data)))
+from tracks.track import Track
 
 
 def evaluate(options: Namespace) -> Report:
@@ -92,7 +56,7 @@ def _tell_of_missing_laps(outcome: Outcome, track: Track) -> None:
 
 
 def _traced(trial: Trials, driver: AnyDriver) -> Trace:
-    """Drive it to its end. The discarded lap is lap 0."""
+    """Drive a trial to its end, and return its trace. The discarded lap is lap 0."""
     writer = PoseWriter(trial.world.cars)
 
     def write(frame: np.ndarray) -> None:
