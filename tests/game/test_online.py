@@ -173,8 +173,9 @@ def test_a_removed_players_other_connections_go_too_or_cannot_enter(host, join):
     lab = join()
     host.call(host.server.remove, "Ada")
     assert until(lambda: lab.ended) == REASONS["removed"]
+    until(lambda: host.server.gate.code != "ABC123")
     elsewhere = join(code=host.server.gate.code)
-    host.server.gate.code = "CHANGED"
+    host.call(setattr, host.server.gate, "code", "CHANGED")  # after the host's thread has finished letting it in
     elsewhere.send(Entry(Identity(name="Ada")))
     assert until(lambda: elsewhere.ended) == REASONS["code"] and not elsewhere.lobby
 
