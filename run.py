@@ -3,6 +3,7 @@
 python run.py [arguments]   the game, or any of its commands
 python run.py test [args]   the tests
 python run.py lint          ruff and mypy
+python run.py bundle [args] the download for this system
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import os
 import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -20,11 +22,13 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 VENV_ADVICE = "It needs a folder that can be written to, and Python's venv module (python3-venv on Debian and Ubuntu)."
-PIP_ADVICE = """pip's own message is above. The usual causes:
-- It could not reach the package index: check the network and any proxy.
-- It tried to build numba, llvmlite or another library, which has no ready build for this Python on this computer.
-  Delete .venv and run this with an older Python, 3.11 or later. On an Intel Mac, 3.13 is the newest that will do.
-- The disk is full."""
+NO_NETWORK = "It could not reach the package index: check the network and any proxy."
+NO_READY_BUILD = """It tried to build a library that has no ready build for this Python on this computer.
+  Delete .venv and run this with an older Python, 3.11 or later. On an Intel Mac, 3.13 is the newest that will do."""
+NO_BUILD_FOR_ARM = """pymunk has no ready build for Python on Windows on Arm, whatever Python's version.
+  Install the 64-bit (x64) Python from python.org, which Windows 11 on Arm can run. Then delete .venv, and run this
+  with that Python. Evolap's download for Windows is an x64 program too, and needs no Python."""
+PIP_LINES_SHOWN = 12
 
 
 def environment_setting(name: str) -> str:
@@ -89,21 +93,50 @@ def stamp_for(requirements: list[str]) -> str:
     return hashlib.sha256((ROOT / "requirements.txt").read_bytes() + described).hexdigest()
 
 
+def pip_advice() -> str:
+    no_build = NO_BUILD_FOR_ARM if sysconfig.get_platform() == "win-arm64" else NO_READY_BUILD
+    return f"The usual causes:\n- {no_build}\n- {NO_NETWORK}\n- The disk is full."
+
+
+def say(text: str, end: str = "\n") -> None:
+    print(text, end=end, file=sys.stderr, flush=True)
+
+
+def run_pip(requirements: list[str]) -> None:
+    """Show a dot for each library that pip fetches, and its own words only if it fails."""
+    # --prefer-binary: for some computers, such as Intel Macs, numba's newest release comes as source only.
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile", "--prefer-binary"]
+    command = [*pip, "-r", str(ROOT / "requirements.txt"), *requirements]
+    lines = []
+    say("  Fetching", end="")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as process:
+        for line in process.stdout or ():
+            lines.append(line)
+            if line.startswith("Collecting "):
+                say(".", end="")
+            elif line.startswith("Installing collected packages"):
+                say("\n  Unpacking...", end="")
+    say("")
+    if process.returncode:
+        log = ENVIRONMENT / "pip.log"
+        log.write_text("".join(lines), "utf-8")
+        say("".join(lines[-PIP_LINES_SHOWN:]))
+        sys.exit(f"Installing the libraries failed. pip's last lines are above, and all are in {log}.\n{pip_advice()}")
+
+
 def install(purpose: str, requirements: list[str]) -> None:
     """Install the game's requirements and these, unless that was done since they, or Python, last changed."""
     stamp = ENVIRONMENT / f"installed-{purpose}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text(errors="replace") == stamp_for(requirements):
         return
-    print("Installing Evolap's libraries into .venv; this happens once.", file=sys.stderr, flush=True)
+    say("Installing Evolap's libraries into .venv. This happens once.")
     try:
         if not works():
             venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Making .venv failed: {error}\n{VENV_ADVICE}")
-    # --prefer-binary: for some computers, such as Intel Macs, numba's newest release comes as source only.
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile", "--prefer-binary"]
-    if subprocess.run([*pip, "-r", str(ROOT / "requirements.txt"), *requirements], stdout=sys.stderr).returncode:
-        sys.exit(f"Installing the libraries failed. {PIP_ADVICE}")
+    run_pip(requirements)
+    say("  Preparing...")
     precompile()
     stamp.write_text(stamp_for(requirements))
 
@@ -125,6 +158,13 @@ def run_tests(arguments: list[str]) -> int:
 def run_lint() -> int:
     install("test", requirements_for_tests())
     return tool("ruff", "check", ".") or tool("ruff", "format", "--check", ".") or tool("mypy", "--num-workers", "2")
+
+
+def run_bundle(arguments: list[str]) -> int:
+    """Not with `tool`, since `--out` is relative to the folder that the command was typed in."""
+    install("bundle", requirements_of("bundle"))
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    return subprocess.run([PYTHON, "-P", "-m", "game.bundle", *arguments], env=environment).returncode
 
 
 def run_game(arguments: list[str]) -> int:
@@ -151,6 +191,8 @@ def main(arguments: list[str]) -> int:
         return run_tests(arguments[1:])
     if arguments == ["lint"]:
         return run_lint()
+    if arguments[:1] == ["bundle"]:
+        return run_bundle(arguments[1:])
     return run_game(arguments)
 
 

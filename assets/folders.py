@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 ROOT = Path(__file__).resolve().parent.parent
+PACKAGES = ("assets", "tracks", "physics", "ai", "game")
 CARS = ROOT / "assets" / "cars"
 DRIVERS = ROOT / "assets" / "drivers"
 BRAINS = ROOT / "assets" / "brains"

@@ -95,6 +95,7 @@ class App:
         self.party: Party | None = None
         self.using_pad = False
         self.running = True
+        self.before_starting_over: Callable[[], object] | None = None
         self._display = Display(window, presenter, settings.values)
         self.presenter = presenter
         self.pacer = Pacer(presenter.vsync)
@@ -191,6 +192,10 @@ class App:
 
     def quit(self) -> None:
         self.running = False
+
+    def start_over(self, between: Callable[[], object]) -> None:
+        self.before_starting_over = between
+        self.quit()
 
     def close(self) -> None:
         """Save and shut down. The window is gone by now, so a save that fails is reported on the terminal."""

@@ -35,7 +35,7 @@ def play(race: RaceSetup | None = None, opening: Callable[[App], object] | None 
     import pygame
 
     from game.display import open_window
-    from game.screens.loading import load_game
+    from game.screens.loading import load_game, work_without_the_game
     from game.storage.preferences import load_preferences
 
     settings = load_preferences()
@@ -53,6 +53,12 @@ def play(race: RaceSetup | None = None, opening: Callable[[App], object] | None 
             if opening:
                 opening(app)
             app.run()
+        while work := app.before_starting_over:
+            news = work_without_the_game(window, work)
+            with closing(load_game(window, early=True)) as app:
+                if news:
+                    app.notify(news, warning=False)
+                app.run()
     except InputError:
         raise
     except Exception as error:

@@ -10,7 +10,7 @@ from assets.folders import ROOT
 
 LAYERS = ["assets", "tracks", "physics", "ai", "game"]
 GAME_LAYERS = [
-    ["crash", "fonts", "liveries", "pacing", "sdl"],
+    ["crash", "fonts", "liveries", "pacing", "sdl", "version"],
     ["jobs"],
     ["storage"],
     ["lookup", "input"],
@@ -24,6 +24,7 @@ GAME_LAYERS = [
     ["screens.loading"],  # it builds the app
     ["launch"],
     ["cli"],
+    ["bundle"],
 ]
 """Each part of `game` may import those of earlier rows, and no other."""
 FEATURES = ["game.screens.lab", "game.screens.editor", "game.screens.arena", "game.screens.career"]

@@ -10,6 +10,8 @@ import pytest
 
 import run
 
+PIP_OUTPUT = "Collecting numba\n" + "  Downloading\n" * 50 + "Collecting scipy\nInstalling collected packages\nlast"
+
 
 @pytest.fixture
 def launcher(tmp_path, monkeypatch):
@@ -19,7 +21,7 @@ def launcher(tmp_path, monkeypatch):
     monkeypatch.setattr(run, "PYTHON", environment / run.PYTHON.relative_to(run.ENVIRONMENT))
     monkeypatch.setattr(run, "ENVIRONMENT", environment)
     really_create = venv.create
-    really_run = subprocess.run
+    really_run, really_start = subprocess.run, subprocess.Popen
 
     def create(folder, **options):
         seen.made += 1
@@ -30,10 +32,17 @@ def launcher(tmp_path, monkeypatch):
         seen.commands.append(command)
         if command[1] == "-c":
             return really_run(command, **options)
-        return SimpleNamespace(returncode=seen.pip_status)
+        return SimpleNamespace(returncode=0)
+
+    def start(command, **options):
+        if "pip" in command:
+            seen.commands.append(command)
+            command = [sys.executable, "-c", f"print({PIP_OUTPUT!r}); raise SystemExit({seen.pip_status})"]
+        return really_start(command, **options)
 
     monkeypatch.setattr(run, "venv", SimpleNamespace(create=create))
     monkeypatch.setattr(subprocess, "run", run_command)
+    monkeypatch.setattr(subprocess, "Popen", start)
     return seen
 
 
@@ -91,5 +100,32 @@ def test_linting_gets_its_tools_from_one_installation(launcher, commands):
 def test_a_failed_installation_names_more_causes_than_the_network_and_is_tried_again(launcher):
     launcher.pip_status = 1
     for _ in range(2):
-        with pytest.raises(SystemExit, match=r"(?s)network.*older Python.*disk"):
+        with pytest.raises(SystemExit, match=r"(?s)older Python.*network.*disk"):
             run.install("game", [])
+
+
+def test_pips_output_is_a_few_lines_of_progress(launcher, capsys):
+    run.install("game", [])
+    out, err = capsys.readouterr()
+    assert not out and err.splitlines()[1:] == ["  Fetching..", "  Unpacking...", "  Preparing..."]
+
+
+def test_a_failure_shows_the_end_of_pips_output_and_keeps_all_of_it(launcher, capsys):
+    launcher.pip_status = 1
+    with pytest.raises(SystemExit, match=r"pip\.log"):
+        run.install("game", [])
+    shown = capsys.readouterr().err
+    assert "last" in shown and "numba" not in shown
+    assert (run.ENVIRONMENT / "pip.log").read_text().strip() == PIP_OUTPUT
+
+
+def test_windows_on_arm_is_sent_to_the_x64_python_and_not_to_an_older_one(monkeypatch):
+    monkeypatch.setattr(run.sysconfig, "get_platform", lambda: "win-arm64")
+    assert "x64" in run.pip_advice() and "older" not in run.pip_advice()
+
+
+def test_the_download_is_built_with_its_tool_and_every_library_that_a_command_can_use(launcher):
+    run.main(["bundle", "--out", "here"])
+    (pip,) = (command for command in launcher.commands if "install" in command)
+    assert {"pyinstaller", "matplotlib", "cmaes", "distributed"} <= {argument.partition(">")[0] for argument in pip}
+    assert launcher.commands[-1][-3:] == ["game.bundle", "--out", "here"]

@@ -65,6 +65,7 @@ from game.race.plan import MAX_LAPS
 from game.storage.identity import LONGEST_NAME
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder
+from game.version import VERSION
 from physics.specs import DEFAULT_CAR, car_ids
 from tracks.layout import MAX_WIDTH_M, MIN_WIDTH_M
 from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
@@ -282,6 +283,10 @@ def _add_sharing(group: Any) -> None:
     option("--date", type=values.day, metavar="YYYY-MM-DD", help="(default: today in UTC)")
     option("--out", type=Path, metavar="FILE", help="also write it as a track file")
 
+    about = "copy in the saves of another copy of the game"
+    option = add_command(group, "take-over", sharing.take_over_saves, about, pair=False)
+    option("folder", type=values.folder, metavar="FOLDER", help="a checkout, or a data folder")
+
 
 def _online(name: str) -> Callable[[argparse.Namespace], Report]:
     def run(options: argparse.Namespace) -> Report:
@@ -343,6 +348,7 @@ def _add_rebuilding(group: Any) -> None:
 
 def _build() -> argparse.ArgumentParser:
     parser = _Parser(prog="evolap", description="A racing game whose rivals are bred. With no command, it opens.")
+    parser.add_argument("--version", action="version", version=f"Evolap {VERSION}")
     group = parser.add_subparsers(title="commands", dest="command", required=True)
     _add_tracks_and_cars(group)
     _add_training(group)

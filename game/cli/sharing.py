@@ -1,4 +1,4 @@
-"""The commands for competing at different times: `ghost` and `today`."""
+"""The commands that pass things between copies of the game: `ghost`, `today` and `take-over`."""
 
 from argparse import Namespace
 
@@ -10,6 +10,7 @@ from game.race.daily.history import load_history
 from game.race.laps import ghosts
 from game.race.laps.ghost_file import GHOST
 from game.storage.preferences import load_preferences
+from game.storage.take_over import take_over
 from tracks import daily
 
 
@@ -64,3 +65,9 @@ def today(options: Namespace) -> Report:
         f"Other commands take it as --track {track.id} --car {model.id}",
     ]
     return Report(data, "\n".join(lines))
+
+
+def take_over_saves(options: Namespace) -> Report:
+    taken = take_over(options.folder)
+    kept_in = str(taken.kept_in) if taken.replaced else None
+    return Report({"copied": taken.copied, "replaced": taken.replaced, "kept_in": kept_in}, str(taken))

@@ -16,6 +16,7 @@ from assets.folders import ROOT
 from assets.progress import report
 from game.compiling.tasks import Task, share_out, still_to_do, total_cost_s
 from physics.compiling.cache_folder import CACHE
+from physics.compiling.ready_made import ready_made_folder
 
 COMPILING = "Compiling the game for this computer"
 _LOOK_EVERY_S = 0.05
@@ -68,7 +69,7 @@ class Compilation:
     def __init__(self, tasks: Sequence[Task], polite: bool = False, cache: Path | None = CACHE) -> None:
         self._children: list[_Child] = []
         self._lock = threading.Lock()
-        if cache is None or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+        if cache is None or ready_made_folder() or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
             return
         with suppress(OSError):  # the cache is read-only, or no process can be started
             for share in share_out(still_to_do(tasks, cache), 1 if polite else cores()):

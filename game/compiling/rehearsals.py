@@ -1,7 +1,10 @@
 """For each task, the least that makes numba compile its kernels for the types that the game will pass.
 
-Each imports only what it needs, since a process does just some of them.
+Each imports only what it needs, since a process does just some of them. Run as a program, this does them all, which
+is how the download gets its kernels.
 """
+
+from game.compiling.tasks import FIRST_RACE, LATER
 
 _PX_PER_M = 2.0
 
@@ -171,3 +174,8 @@ def endurance() -> None:
     world = World(proving_ground(), load_car(DEFAULT_CAR), 1)
     Merits(world, yardstick_ms=np.ones(1))
     Scout(world, watched=np.arange(1), guide=zeros(GuideSample, 1))
+
+
+if __name__ == "__main__":
+    for task in (*FIRST_RACE, *LATER):
+        globals()[task.name]()

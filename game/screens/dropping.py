@@ -1,6 +1,7 @@
-"""A file that is dropped on the window: a circuit, a car, a ghost, an arena population or a driver."""
+"""What is dropped on the window: a circuit, a car, a ghost, an arena population, a driver or a folder of saves."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ai.brains.brain import Brain
@@ -14,6 +15,7 @@ from game.screens.field.choosing import FieldScreen
 from game.screens.field.driver_actions import import_driver_file
 from game.screens.field.drivers import DriversScreen
 from game.screens.kit.browser import BrowserScreen
+from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import CourseScreen, Picker, PickerScreen
 from game.screens.kit.screen import Host
 from game.screens.lab.brain.listing import BrainsScreen
@@ -23,9 +25,15 @@ from game.screens.modes.records import RecordsScreen
 from game.screens.title import FrontScreen
 from game.storage.cars import add_car, holds_car
 from game.storage.exchange import holds_population
+from game.storage.take_over import REPLACED, saves_of, take_over
 from physics.specs import CarModel
 from tracks.importing.reading import holds_circuit, read_circuit
 from tracks.library import add_track
+
+ABOUT_TAKING_OVER = (
+    "They are copied in beside yours, with their settings. Any file that they replace is kept in the folder "
+    f"“{REPLACED}”. Training stops, and the game starts again."
+)
 
 
 def take_drop(app: Host, path: Path) -> None:
@@ -39,6 +47,8 @@ def take_drop(app: Host, path: Path) -> None:
 
 
 def _taker_of(path: Path) -> Callable[[Host, Path], None]:
+    if path.is_dir():
+        return _take_saves
     if holds_ghost(path):
         return _take_ghost
     if holds_car(path):
@@ -46,6 +56,17 @@ def _taker_of(path: Path) -> Callable[[Host, Path], None]:
     if holds_circuit(path):
         return _take_circuit
     return import_population_file if holds_population(path) else _take_driver
+
+
+def _take_saves(app: Host, folder: Path) -> None:
+    def ask(saves: Path) -> None:
+        if not isinstance(app.screen, FrontScreen):
+            app.notify("To take over those saves, go to the main menu and drop the folder again.")
+            return
+        agreed = partial(app.start_over, partial(take_over, saves))
+        app.show(ConfirmScreen(app, app.screen, "Take over these saves?", ABOUT_TAKING_OVER, "Take over", agreed))
+
+    app.jobs.run(lambda: saves_of(folder), ask)
 
 
 def _take_driver(app: Host, path: Path) -> None:

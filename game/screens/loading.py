@@ -72,6 +72,16 @@ def load_game(window: pygame.Window, settings: Choices[Preferences] | None = Non
     return app
 
 
+def work_without_the_game(window: pygame.Window, work: Callable[[], object]) -> str:
+    """Show the work's progress, and return its result as text. Bad input is left for the next game to tell."""
+    with closing(presenter_for(window)) as presenter, closing(Jobs()) as jobs:
+        try:
+            return str(_show_until_done(presenter, jobs.run(work, queue=Queue.LOADING), Compilation(())))
+        except InputError as error:
+            store().tell(str(error))
+            return ""
+
+
 class _Loader:
     """The two jobs of a launch: the first prepares the `App`, and hands in the second, which stages the menu's race."""
 

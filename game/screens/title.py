@@ -15,8 +15,11 @@ from game.screens.modes.trial_setup import TrialSetupScreen
 from game.screens.modes.watch import WatchScreen
 from game.screens.options.general import OptionsScreen
 from game.screens.together import TogetherScreen
+from game.version import VERSION
 from game.widgets.buttons import Action
+from game.widgets.canvas import Canvas
 from game.widgets.menu import Menu, grid
+from game.widgets.palette import MUTED
 
 FIRST_LESSER_ENTRY = FRect(96, 470, 330, 41)
 """The ways to race come first, in large boxes, and the rest follow in smaller ones."""
@@ -65,6 +68,10 @@ class TitleScreen(FrontScreen):
     def back(self) -> None:
         """Esc only moves to Quit, so one press too many does no harm."""
         self.menu.focus = len(self.menu.items) - 1
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        canvas.text(f"Version {VERSION}", (FIRST_ENTRY.left + 2, 30), 14, MUTED)
 
     def update(self, dt: float) -> None:
         super().update(dt)

@@ -15,9 +15,8 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from assets.folders import ROOT, data_folder
+from assets.folders import PACKAGES, ROOT, data_folder
 
-_PACKAGES = ("assets", "tracks", "physics", "ai", "game")
 _LIBRARIES = ("numba", "numpy", "pymunk")
 _UNUSED_FOLDER_LIFE_S = 7 * 24 * 3600
 _CHECKSUM_BYTES = 4
@@ -45,7 +44,7 @@ def cached_sources(root: Path = ROOT) -> dict[str, str]:
 
 def _read_modules(root: Path) -> Iterator[tuple[str, str]]:
     """Each module's name and source. The newline in front lets `_IMPORT` match a first line."""
-    for package in _PACKAGES:
+    for package in PACKAGES:
         for folder, subfolders, files in os.walk(root / package):
             subfolders[:] = [name for name in subfolders if name != "__pycache__"]
             parent = ".".join(Path(folder).relative_to(root).parts)
@@ -81,9 +80,12 @@ def cache_key(root: Path = ROOT) -> str:
     return digest.hexdigest()[:16]
 
 
+CACHE_NAME = f"evolap-{cache_key()}"
+
+
 def _open_folder() -> Path | None:
     parent = Path(os.environ.get("NUMBA_CACHE_DIR") or data_folder() / "cache")
-    folder = parent.absolute() / f"evolap-{cache_key()}"
+    folder = parent.absolute() / CACHE_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:

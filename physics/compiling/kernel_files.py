@@ -13,6 +13,7 @@ from numba.core import caching
 from assets.files import InputError, write_file
 from assets.folders import ROOT
 from physics.compiling.cache_folder import read_checked, with_checksum
+from physics.compiling.ready_made import ready_made_folder
 
 _ChosenFolder: Any = caching.CacheImpl._locator_classes[0]
 """numba's locator for `CACHE_DIR`. Its name changed in numba 0.62."""
@@ -60,6 +61,18 @@ class _Files(caching.IndexDataCacheFile):
         write_file(Path(path), with_checksum(buffer.getvalue()))  # numba's reader ignores what follows its data
 
 
+class _ReadyMadeOrOwnFiles(_Files):
+    """The download's kernels come first. One that is missing or damaged there is kept in the player's cache."""
+
+    def __init__(self, cache_path: str, filename_base: str, source_stamp: int) -> None:
+        super().__init__(cache_path, filename_base, source_stamp)
+        folder = ready_made_folder()
+        self._ready_made = folder and _Files(str(folder / Path(cache_path).name), filename_base, source_stamp)
+
+    def load(self, key: Any) -> Any:
+        return (self._ready_made and self._ready_made.load(key)) or super().load(key)
+
+
 def _load_overload(cache: Any, signature: Any, context: Any) -> Any:
     """numba's own first loads its whole compiler, which takes a third of a second and is of no use to cached code."""
     with cache._guard_against_spurious_io_errors():
@@ -70,5 +83,5 @@ def keep_kernels_in(folder: Path) -> None:
     """Make numba cache everything in this folder from now on, C callbacks included."""
     numba.config.CACHE_DIR = str(folder)
     caching.CacheImpl._locator_classes.insert(0, _Folder)
-    caching.IndexDataCacheFile = _Files
+    caching.IndexDataCacheFile = _ReadyMadeOrOwnFiles
     caching.Cache.load_overload = _load_overload

@@ -3,6 +3,7 @@
 import ast
 import errno
 import importlib.util
+import shutil
 from pathlib import Path
 
 import numba
@@ -52,6 +53,22 @@ def launch(tmp_path, monkeypatch):
         return module
 
     return import_afresh
+
+
+def test_a_ready_made_kernel_is_not_compiled_and_a_damaged_one_goes_to_the_players_cache(launch, tmp_path, monkeypatch):
+    def cache_hits():
+        sample = launch()
+        assert sample.double(4) == 8
+        return sample.double.stats.cache_hits.total()
+
+    assert cache_hits() == 0
+    ready_made = Path(shutil.move(tmp_path / "cache", tmp_path / "ready"))
+    monkeypatch.setattr("physics.compiling.kernel_files.ready_made_folder", lambda: ready_made)
+    assert cache_hits() == 1 and not (tmp_path / "cache").exists()
+    (code,) = ready_made.rglob("*.nbc")
+    code.write_bytes(b"damaged")
+    assert (cache_hits(), cache_hits()) == (0, 1)
+    assert code.read_bytes() == b"damaged"
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])

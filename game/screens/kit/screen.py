@@ -104,6 +104,9 @@ class Host(Protocol):
 
     def quit(self) -> None: ...
 
+    def start_over(self, between: Callable[[], object]) -> None:
+        """Close all that uses the data folder, do some work on it, and load the game again. Its result is shown."""
+
     def on_pad(self, seat: int) -> bool: ...
 
     def key_for(self, action: str, seat: int = 0) -> str:

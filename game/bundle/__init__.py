@@ -1,0 +1,1 @@
+"""Building the download: `python run.py bundle`. See docs/maintaining/releasing.md."""
