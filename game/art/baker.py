@@ -33,7 +33,7 @@ _gathering = threading.Lock()
 
 
 def rgb_surface(size: tuple[int, int]) -> pygame.Surface:
-    """Its pixels are 0xRRGGBB, whatever the display's are."""
+    """A surface whose pixels are 0xRRGGBB, whatever the display's format is."""
     return pygame.Surface(size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
 
 
@@ -43,7 +43,7 @@ def pixels_of(tile: pygame.Surface) -> np.ndarray:
 
 
 class TileBaker:
-    """Any thread may use it."""
+    """Paints a track's tiles at one zoom. Any thread may use it."""
 
     def __init__(self, track: Track, px_per_m: float, scenery: Scenery | None = None) -> None:
         self.size_px = round(TILE_M * px_per_m)

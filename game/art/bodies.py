@@ -23,9 +23,9 @@ class Body(NamedTuple):
     mirror_x: float
     wing: Points
     wing_painted: bool
-    fittings: tuple[tuple[tuple[int, int, int], Points], ...] = ()  # on both sides and over all else; they may overhang
+    fittings: tuple[tuple[tuple[int, int, int], Points], ...] = ()  # parts drawn last, on both sides; they may overhang
     mirror_y: float = 1.0  # where the body's side is, at the mirrors
-    plate_x: float | None = None  # of the number, if that is not on the roof
+    plate_x: float | None = None  # the x of the racing number, if it is not on the roof
     plate_radius_m: float = 0.42
     tyre_width_m: float = 0.32
     wheel_inset_m: float = 0.11  # from the car's side to a wheel's middle; much more would hide it under a body

@@ -21,9 +21,9 @@ from physics.specs import CarModel
 _GROWTH_PER_M = 0.4  # a car in the air is drawn this share larger for each metre of height
 _MAX_GROWTH = 1.35
 _CRACKED_FROM_LEVEL = 2  # the level of damage at which the windscreen is broken
-_HALVED_ABOVE_TEXELS_PER_PX = 2.3  # any nearer, a body of half the size would lose its dents
+_HALVED_ABOVE_TEXELS_PER_PX = 2.3  # at any closer zoom, the half-size sprite would lose its dents
 _SHADOW_HEIGHT_M = 0.85
-_SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
+_SHADOW_STEPS = 96  # shadow sprites in a full turn; a shadow is too soft to need more
 _SHADOW_SIZES = 40  # steps of scale between nothing and the size at which a shadow was painted
 _JUMP_EMPHASIS = 5.0
 """A jump's shadow falls this many times further than it should, since real jumps are too low to notice."""
@@ -39,7 +39,7 @@ class _CarLook(NamedTuple):
     braking: bool
     damage_level: int
     height_m: float
-    px_per_m: float  # of the view
+    px_per_m: float  # the view's zoom
 
 
 class _CarPicture(NamedTuple):

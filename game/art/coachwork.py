@@ -96,7 +96,7 @@ class Coachwork:
         return self._sprite(image)
 
     def _draw_details(self) -> pygame.Surface:
-        """All that is the same in every livery."""
+        """Draw the parts that are the same in every livery."""
         image = self._canvas()
         self._draw_seams(image)
         self._draw_windows(image)

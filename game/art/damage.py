@@ -60,7 +60,7 @@ class Crumple:
         # In a dent each texel is read from further out, which pulls the outline in.
         stretch = 1 + (0.1 + 0.035 * level) * depth * (1 + 0.5 * folds)
         self._source = _nearest_texel(y * stretch, height), _nearest_texel(x * stretch, width)
-        self._bend = np.sign(folds) * np.minimum(1.6 * depth, 0.55)  # of the panels' normals
+        self._bend = np.sign(folds) * np.minimum(1.6 * depth, 0.55)  # added to the panels' normals
 
         bare = np.clip((depth + 0.14 * folds - 0.26) * 9, 0, 0.9)
         holes = np.clip((depth - 0.2 * folds - 0.5) * 9, 0, 0.9)

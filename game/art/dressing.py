@@ -28,13 +28,13 @@ class Dressing:
         self.enclosure = copy.copy(track.enclosure)  # shapely's prepared shapes cannot be shared between threads
         shapely.prepare(self.enclosure)
         self.shore_y = -math.inf  # the sea lies south of this
-        self.gantry: tuple[Pose, float] | None = None  # its middle, facing across the road, and its span in metres
-        self.cones: list[tuple[float, float]] = []  # these can be knocked away, so they are no part of the tiles
+        self.gantry: tuple[Pose, float] | None = None  # the middle, facing across the road, and the span in metres
+        self.cones: list[tuple[float, float]] = []  # cones can be knocked away, so they are not painted into the tiles
         self._track = track
         self._rng = Random(track.name)
         self._placed: list[tuple[float, float, float, float, int]] = []
         self._taken: list[np.ndarray] = []
-        self._stacks: dict[int, list[furniture.TyreStack]] = {}  # by the prop that they are part of
+        self._stacks: dict[int, list[furniture.TyreStack]] = {}  # tyre stacks, by the prop that they are part of
 
     def placements(self) -> Array[Placement]:
         return typed(Placement, np.array(self._placed, Placement.dtype))
@@ -43,7 +43,7 @@ class Dressing:
         return cKDTree(np.concatenate(self._taken))
 
     def tyre_stacks(self) -> list[furniture.TyreStack]:
-        """Those of every tyre wall, in world axes."""
+        """The stacks of every tyre wall, in world axes."""
         stacks = []
         for x, y, angle, _, prop in self._placed:
             for stack in self._stacks.get(prop, ()):

@@ -18,10 +18,10 @@ from tracks.surfaces import Surface
 DEPTHS = 4
 OUTLINES = 4
 PICTURES = DEPTHS * OUTLINES
-"""They are numbered from the thinnest, with every outline of one depth before those of the next."""
+"""Pictures are numbered from the thinnest drift, with every outline of one depth before those of the next."""
 LONGEST_M = 13.0
 _SHORTEST_M = 10.0
-_WIDTH_SHARE = 0.55  # of a drift's length
+_WIDTH_SHARE = 0.55  # a drift's width, as a share of its length
 _DRAWN_PX_PER_M = 22
 _ZOOM_STEP = 1.03
 _RIPPLE_M = 0.42
@@ -31,7 +31,7 @@ _COLOURS = {Surface.SNOW: _POWDER, Surface.ICE: _POWDER, Surface.SAND: (240, 218
 
 
 def draw_drifts(surface: pygame.Surface, view: View, drifts: Iterable[Sequence[float]]) -> None:
-    """Each is an x, a y, a number below `PICTURES`, and the `Surface` that it lies on."""
+    """Each drift is an x, a y, a number below `PICTURES`, and the `Surface` that it lies on."""
     left, top = view.origin
     zoom = view.px_per_m
     zoom_steps = math.log(zoom / _DRAWN_PX_PER_M, _ZOOM_STEP)
@@ -71,7 +71,7 @@ def _noises() -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def _drift(step: int, outline: int) -> pygame.Surface:
-    """In white. A thin veil, and grainy patches that the wind has drawn out. The bare numbers are the picture."""
+    """A white drift: a thin veil, and grainy patches that the wind has drawn out. The constants were set by eye."""
     share = step / (DEPTHS - 1)
     length_m = _SHORTEST_M + (LONGEST_M - _SHORTEST_M) * share
     side = round(length_m * _DRAWN_PX_PER_M)
@@ -83,7 +83,7 @@ def _drift(step: int, outline: int) -> pygame.Surface:
     streaks = map_coordinates(waves, [13 * place_m.real, 30 * snaking_m], order=1, mode="grid-wrap")
     grains, waves = grains[:side, :side], waves[:side, :side]
 
-    along = 2 * place_m.real / length_m  # from -1 to windward to 1
+    along = 2 * place_m.real / length_m  # -1 at the windward end, and 1 at the other
     aside = 2 * place_m.imag / (length_m * _WIDTH_SHARE)
     body = np.maximum(1 - along**2 - aside**2, 0)
     veil = body * (0.05 + 0.2 * share) * (1 + 0.35 * grains)

@@ -25,7 +25,7 @@ class RoadSample(TypedRecord):
 
     surface: int
     other_surface: int  # across the nearest change, if that is within BLEND_M
-    surface_change: float  # where that is, in samples
+    surface_change: float  # where the nearest change is, in samples
     surface_side: float  # -1 before it, 1 after
     margin: int
     other_margin: int
@@ -34,7 +34,7 @@ class RoadSample(TypedRecord):
     kerbed: int
     camber: float
     wear: float  # how dark the line is that traffic has worn, to 1
-    worn_line_m: float  # where that line is, left of the centre
+    worn_line_m: float  # how far the worn line is to the left of the centre
 
 
 class GridPoint(TypedRecord):
@@ -165,7 +165,7 @@ def _land_slope(style: Style, block: list[np.ndarray], hills: np.ndarray) -> np.
 
 
 def _height_above_road(track: Track, block: list[np.ndarray]) -> np.ndarray:
-    """In metres above the plane of the nearest piece of road, widened."""
+    """The ground's height in metres above the plane of the nearest piece of road, for the cells of `_widened`."""
     line = track.line
     station_m = _widened("station_m", block)
     nearest = np.floor(station_m * (len(line) / track.length_m) + 0.5).astype(int) % len(line)

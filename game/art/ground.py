@@ -29,7 +29,7 @@ _MOST_TILES = 2000
 _READY_MARGIN_M = 10.0
 """Tiles are prepared this far outside a view."""
 _AHEAD_S, _MOST_AHEAD_M = 0.5, 26.0
-"""And outside where it will be after this long, if it keeps on as it is going."""
+"""Tiles are also prepared round where a moving view will be after this time, but no further ahead than this."""
 _MOST_ORDERED = 4
 """Tiles that are asked of the painter at a time. More would be out of date by their turn."""
 _KEPT_SKETCHES = 400
@@ -75,7 +75,8 @@ class GroundArt:
         self._tiles: OrderedDict[Key, pygame.Surface] = OrderedDict()  # the least recently used first
         self._ordered: dict[Key, Future[pygame.Surface]] = {}
         self._marked: set[Key] = set()  # the other tiles may be shared, and never change
-        self._stand_ins: dict[Key, pygame.Surface] = {}  # of another size, for tiles that are not ready
+        # Sketches and tiles of another zoom, shown until the real tiles are ready.
+        self._stand_ins: dict[Key, pygame.Surface] = {}
         self._sketch = lru_cache(_KEPT_SKETCHES)(self._baker.sketch)
         self._scaler = Scaler()
         self._scaled: dict[Key, tuple[pygame.Surface, pygame.Surface]] = {}  # a tile, and its copy for a steady zoom
@@ -126,7 +127,7 @@ class GroundArt:
         for done, key in enumerate(keys):
             report("Surveying the track", done / len(keys))
             self._sketch(key)
-        _ = self._beam  # it is cut from tiles, which no frame should wait for
+        _ = self._beam  # cut the beam out of the tiles now, so that no frame has to wait for that
 
     def paint_ahead(self, views: Sequence[View], dt: float = 0.0) -> bool:
         """Have another thread paint the tiles in and round some views, nearest first. True when none is missing.
@@ -221,7 +222,10 @@ class GroundArt:
         surface.fblits((tile, (x, y)) for tile, x, y in placed if tile.width == side)
 
     def _at_steady_zoom(self, tiles: dict[Key, pygame.Surface], side_px: int) -> dict[Key, pygame.Surface]:
-        """With copies of this size, which are much quicker to draw, in place of some. A frame makes only one more."""
+        """Swap tiles for copies that are already scaled to `side_px`, which are much quicker to draw.
+
+        Each frame scales at most one more tile.
+        """
         self._scaled = {key: pair for key, pair in self._scaled.items() if tiles.get(key) is pair[0]}
         key = next((key for key, tile in tiles.items() if tile.width != side_px and key not in self._scaled), None)
         if key is not None:

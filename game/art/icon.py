@@ -37,7 +37,7 @@ def _draw_car(image: pygame.Surface) -> None:
 
     body = BODIES["sports"]
     livery = LIVERIES[0]
-    fill((20, 22, 30), mirrored(body.outline), shift=18)  # its shadow
+    fill((20, 22, 30), mirrored(body.outline), shift=18)  # the car's shadow
     fill(livery.colour, mirrored(body.outline))
     for band in PATTERNS[livery.pattern]:
         fill(livery.trim, tuple((min(x, 0.98), y) for x, y in band))

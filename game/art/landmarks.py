@@ -178,7 +178,7 @@ def _striped_dome(radius: float, colour: Colour, height: float, stripes: int) ->
 
 
 def balloon(rng: Random, stone: Colour) -> list[Shape]:
-    """On its tether, with people watching."""
+    """A hot-air balloon on its tether, with people watching."""
     shapes = _striped_dome(5.2, rng.choice((RED, BLUE, YELLOW)), 9.0, 8)
     for _ in range(7):
         shapes += person(rng, *polar(rng.uniform(6.5, 9), rng.uniform(0, math.tau)), 1.5, casts_shadow=True)
@@ -198,7 +198,7 @@ def parasols(rng: Random, stone: Colour) -> list[Shape]:
 
 
 def villa(rng: Random, stone: Colour) -> list[Shape]:
-    """With a lawn, a pool and a palm."""
+    """A villa with a lawn, a pool and a palm."""
     grounds = [
         box(0, 0, 16.4, 13, WHITE, 0.5, radius=0.6, shadow_from=0.0),
         box(0, 0, 15.8, 12.4, (112, 152, 76), 0.55, radius=0.4, mottle=0.04),
@@ -237,7 +237,7 @@ def diggings(rng: Random, stone: Colour) -> list[Shape]:
 
 
 def chalet(rng: Random, stone: Colour) -> list[Shape]:
-    """Under snow, with a snowman before its porch."""
+    """A chalet under snow, with a snowman before its porch."""
     eaves = box(-2.5, 1.5, 9.2, 7.1, _TIMBER, 3.9, shadow_from=0.0)
     roof = gable(-2.5, 1.5, 8.3, 6.2, SNOW, 4.0, 8.3)
     chimney = box(-4.6, 2.8, 1.1, 1.1, (150, 72, 56), 4.1, bevel=0.2, lift=1.2)

@@ -21,7 +21,7 @@ def glyphs(text: str) -> pygame.Surface:
 
 
 def aspect(text: str) -> float:
-    """Its width over its height."""
+    """The width of a text, divided by its height."""
     width, height = glyphs(text).get_size()
     return width / height
 

@@ -26,6 +26,9 @@ def toned(colour: Colour, gain: float) -> Colour:
 
 
 def tint_of(light: Colour) -> tuple[int, int, int]:
-    """What to multiply a picture by, if it is drawn over ground that has these gains. It stays brighter than that."""
+    """The colour to multiply a sprite by, when the ground under it is lit by `light`.
+
+    The sprite stays brighter than the ground.
+    """
     red, green, blue = (round(255 * math.sqrt(gain)) for gain in light)
     return red, green, blue

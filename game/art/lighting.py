@@ -30,7 +30,7 @@ _MAST_M, _PIT_MAST_M = 2.2, 5.0
 _MAST, _BULB = (34, 36, 44), (255, 236, 190)
 _BEAM_M = 30.0
 # Pixels are lit in whole numbers of 16 bits, of which a vector instruction takes twice as many as of floats.
-_LEVEL_BITS = 6  # for the fraction of a colour's level
+_LEVEL_BITS = 6  # bits for the fraction of a colour's level
 _UNIT_GAIN = 256 << _LEVEL_BITS
 _HALF_LEVEL = 1 << _LEVEL_BITS - 1
 _MOST_GAIN = 2.9  # any more would overflow
@@ -73,7 +73,7 @@ class _Frame(NamedTuple):
     top: int
     width: int
     height: int
-    shifts: tuple[int, int, int]  # of red, green and blue in a pixel
+    shifts: tuple[int, int, int]  # the bit positions of red, green and blue in a pixel
 
 
 class _Lines(NamedTuple):

@@ -29,7 +29,7 @@ _TO_SUN = complex(SUN_X, SUN_Y)
 
 
 class Kind(IntEnum):
-    """Each lies on top of those before it."""
+    """A kind of loose thing. Each kind is drawn on top of the kinds before it."""
 
     SCRAPE = 0
     GAP = 1  # a stack of tyres that has lost its top one

@@ -46,7 +46,7 @@ def fallen_leaves(rng: Random) -> list[Shape]:
 
 
 def cactus(rng: Random) -> list[Shape]:
-    """From above it is three dots, and its shadow tells what it is."""
+    """From above a cactus is only three dots, so its shadow shows its shape."""
     green = toned((84, 134, 84), rng.uniform(0.9, 1.1))
     shapes = [box(0, 0, 1.9, 0.36, toned(green, 0.8), 2.0, radius=0.17, shadow_from=0.85)]
     shapes += [disc(side * 0.85, 0, 0.28, green, rng.uniform(3, 3.8), bevel=0.28, shadow_from=0.55) for side in (-1, 1)]

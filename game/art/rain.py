@@ -7,7 +7,7 @@ import pygame
 
 from game.art.view import View
 
-_STREAKS, _SPLASHES = 190, 110  # in heavy rain, on a whole screen
+_STREAKS, _SPLASHES = 190, 110  # how many there are on a whole screen in heavy rain
 _FALL = np.array([-0.28, 1.0])  # the direction of a streak on the screen
 _SCREENS_PER_S = (1.5, 2.1, 2.8)  # how fast far, middling and near drops fall
 _SPLASH_S, _SPLASH_AGES, _SPLASH_M = 0.4, 5, 0.5
@@ -30,7 +30,7 @@ def draw_rain(surface: pygame.Surface, view: View, time_s: float, rain: float) -
 
 
 def _splashes(view: View, size: np.ndarray, time_s: float, count: int) -> list[tuple[pygame.Surface, list[float]]]:
-    """Each keeps its place on the ground while it spreads."""
+    """The sprites and pixels of the splashes. Each splash keeps its place on the ground while it spreads."""
     turns, ages = np.divmod(time_s / _SPLASH_S + _DRAWS[1, :count, 0], 1)
     around = np.array([view.x, -view.y]) * view.px_per_m
     places = ((_DRAWS[2, :count] + turns[:, None] * _DRAWS[3, :count]) % 1 * size - around) % size

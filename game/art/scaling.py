@@ -26,7 +26,7 @@ class _Scratch(NamedTuple):
     line: np.ndarray  # two of the tile's rows, mixed
     line_pairs: np.ndarray  # the same memory: each texel together with the next, so that one load fetches both
     texels: np.ndarray  # for each pixel, the first texel of its pair
-    shares: np.ndarray  # and the share of the second
+    shares: np.ndarray  # for each pixel, the share of the pair's second texel
     pairs: np.ndarray  # the pair itself
     halves: np.ndarray  # the same memory, as single texels
 
@@ -39,7 +39,7 @@ def _scratch(length: int) -> _Scratch:
 
 
 class Scaler:
-    """For one thread at a time."""
+    """Draws tiles at another size. Only one thread at a time may use it."""
 
     def __init__(self) -> None:
         self._scratches = _scratch(2), _scratch(2)  # one for each thread
@@ -78,7 +78,10 @@ class Scaler:
 
 
 def _scale_each(waiting: deque[tuple[np.ndarray, np.ndarray, float, float, float]], scratch: _Scratch) -> None:
-    """It leaves `waiting` empty, which matters: a surface is locked for as long as an array of its pixels lives."""
+    """Scale tiles until `waiting` is empty.
+
+    It must end empty, as a surface stays locked while an array of its pixels lives.
+    """
     with suppress(IndexError):
         while True:
             _scale(*waiting.pop(), scratch)
@@ -86,7 +89,10 @@ def _scale_each(waiting: deque[tuple[np.ndarray, np.ndarray, float, float, float
 
 @inline
 def _mix(first: np.uint32, second: np.uint32, share: np.uint32) -> np.uint32:
-    """Of two packed pixels, with a `share` of the second. Each step is cut to 32 bits, so that loops vectorise well."""
+    """Mix two packed pixels, with a `share` of the second.
+
+    Each step is cut to 32 bits, so that loops vectorise well.
+    """
     rest = np.uint32(_WHOLE - share)
     red_and_blue = np.uint32(np.uint32(first & _RED_AND_BLUE) * rest + np.uint32(second & _RED_AND_BLUE) * share)
     green = np.uint32(np.uint32(first & _GREEN) * rest + np.uint32(second & _GREEN) * share)

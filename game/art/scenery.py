@@ -22,7 +22,7 @@ from game.art.trackside import Trackside
 from tracks.ground import TILE_M
 from tracks.track import Track
 
-_VARIANTS = 6  # of each kind of scenery
+_VARIANTS = 6  # different props made for each kind of scenery
 _SQUARE_ON = ("tower", "house", "square", "car_park", "garden", "terrace")  # these line up with the streets
 _TRUE_SIZE = (*_SQUARE_ON, "landmark", "tipper", "floodlight", "tent")  # the other kinds come in many sizes
 _LEAST_SCALE = 0.7
@@ -30,19 +30,19 @@ _SCALE_SPREAD = 0.55
 _JITTER = 0.8  # how much of its cell of the grid a prop may stand anywhere in
 _LANDMARK_JITTER = 0.22  # a landmark stays well inside its tile, since the next tile's trees do not know of it
 _TRACKSIDE_GAP_M = 1.2
-_TRACKSIDE_SEARCH_M = 25  # more than the largest radius and that gap
-_CLOSEST_SHARE = 0.8  # of the sum of two props' radii
+_TRACKSIDE_SEARCH_M = 25  # more than the largest radius plus `_TRACKSIDE_GAP_M`
+_CLOSEST_SHARE = 0.8  # two props stand at least this share of the sum of their radii apart
 
 
 class _SceneryKind(NamedTuple):
     make: Callable[[Random], list[Shape]]
-    radius_m: float  # of the room that it needs
+    radius_m: float  # the radius of the room that it needs
 
 
 class _Site(TypedRecord):
     """A place in every tile where one kind of scenery may stand."""
 
-    east: float  # as a share of the tile
+    east: float  # the site's place, as a share of the tile's side
     north: float
     jitter: float  # the side of the square round that place in which it stands, as a share of the tile
     radius_m: float

@@ -134,7 +134,7 @@ def _contour_light(level: float, steepness: float, facing: float, noise_m: float
     if steepness <= _GENTLEST:
         return 1.0
     step_m = 1 / steepness
-    part = _off_whole(level + noise_m * steepness)  # of a step; it is negative below the nearest lip
+    part = _off_whole(level + noise_m * steepness)  # the share of a step above the nearest lip; negative below it
     above_lip_m = part * step_m
     fading = 1 - 2 * abs(part)  # half way between lips nothing shows, so that steps join
     face = _unit(-above_lip_m * 7) * _unit(1 + above_lip_m * 0.36) ** 2

@@ -27,7 +27,7 @@ class Shape(NamedTuple):
     y: float
     half_length: float
     half_width: float
-    radius: float  # of its corners
+    radius: float  # the radius of its corners
     height: float
     bevel: float = 0.0  # width of the rim that slopes away
     lift: float = 0.0  # height above whatever it stands on, for a small shadow there
@@ -49,7 +49,7 @@ class Shape(NamedTuple):
 class PlacedShape(Shape, TypedRecord):  # type: ignore[misc]  # only the fields of the tuple are used
     """A `Shape` in world axes, as the record that the painter reads."""
 
-    cos: float  # of its angle
+    cos: float  # the cosine of its angle
     sin: float
 
 

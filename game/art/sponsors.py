@@ -31,7 +31,7 @@ TOURING = (
     Sponsor("TAXON TOOLS", _GREEN, _WHITE, "arrows"),
     Sponsor("NEWT PLUGS", _TEAL, _YELLOW, "arrows"),
 )
-"""Any track may have these."""
+"""Sponsors that any track may have."""
 
 LOCAL = {
     "foothills": (Sponsor("EWE & EYE", _GREEN, _CREAM, "ring"), Sponsor("SLOPE JAM", _PLUM, _CREAM, "bubbles")),
@@ -50,7 +50,7 @@ LOCAL = {
     "highland": (Sponsor("DAMP TWEED", _PLUM, _CREAM, "diamond"), Sponsor("CRAG OATS", _NAVY, _CREAM, "arrows")),
     "beach": (Sponsor("SQUID ICES", _PINK, _WHITE, "bubbles"), Sponsor("LIMPET SURF", _TEAL, _WHITE, "stripes")),
 }
-"""By theme."""
+"""Each theme's own sponsors."""
 
 NAMES = tuple(sponsor.name for group in (TOURING, *LOCAL.values()) for sponsor in group)
 

@@ -15,7 +15,7 @@ ALPHA, NORMAL_X, NORMAL_Y, GLOSS = range(3, CHANNELS)
 
 # A packed texel is two words of several fields each. They have room to spare, so one product scales all of a word's.
 _BYTES = np.uint64(0x00FF_00FF_00FF_00FF)  # blue, green, red and alpha
-_SLOPES = np.uint64(0x0000_FFFF_0000_FFFF)  # of the normal, with `_LEVEL` added
+_SLOPES = np.uint64(0x0000_FFFF_0000_FFFF)  # the normal's x and y, each with `_LEVEL` added
 _LEVEL = 0x7FFF
 _WHOLE = 256  # a share of a texel is a whole number up to this
 _PLACE_BITS = 16  # a place in a sprite is a whole number, with this many bits for the fraction of a texel
@@ -23,11 +23,14 @@ _PLACE_BITS = 16  # a place in a sprite is a whole number, with this many bits f
 _SHADING = 0.5  # the light that a panel gains for each unit of its slope towards the sun
 _GLINT_SLOPE = 0.42  # the slope towards the sun at which a panel mirrors it
 _GLINT_TIGHTNESS = 7
-_GLINT_BRIGHTNESS = 78  # of 255
+_GLINT_BRIGHTNESS = 78  # in colour levels, from 0 to 255
 
 
 def packed(sprite: np.ndarray) -> np.ndarray:
-    """For `stamp`: [row, column, colour and normal]. What has no gloss is made level, so that it is not lit."""
+    """A sprite in the form that `stamp` reads: [row, column, colour and normal].
+
+    A texel with no gloss gets a level normal, so that the sun does not shade it.
+    """
     fields = np.rint(np.clip(sprite[..., : ALPHA + 1] * (1, 1, 1, 255), 0, 255)).astype(np.uint64)
     normals = np.clip(sprite[..., NORMAL_X:GLOSS], -1, 1) * (sprite[..., GLOSS:] > 0)
     slopes = np.rint(_LEVEL * (1 + normals)).astype(np.uint64)
@@ -54,7 +57,7 @@ def _sample(sprite: np.ndarray, u: int, v: int, word: int, fields: np.uint64) ->
 
 @inline
 def _field(word: np.uint64, shift: int) -> Any:
-    """As a 32-bit float, of which a vector instruction takes twice as many."""
+    """One field of a word as a 32-bit float. A vector instruction takes twice as many of those as of 64-bit floats."""
     return np.float32(np.int32(word >> np.uint64(shift) & np.uint64(0xFFFF)))
 
 

@@ -67,7 +67,7 @@ def _picnic(rng: Random, x: float, y: float, height: float) -> list[Shape]:
 
 
 def canopied(rng: Random, sponsor: Sponsor) -> list[Shape]:
-    """Its roof is ten pitched bays of cloth, white and coloured by turns."""
+    """A stand whose roof is ten pitched bays of cloth, white and coloured by turns."""
     shapes = [*_seating(rng, sponsor.colour), box(0, 3.6, 37, 5, WHITE, 6.5, shadow_from=0.0, lift=1.6)]
     for bay in range(10):
         cloth = sponsor.colour if bay % 2 else WHITE
@@ -78,14 +78,14 @@ def canopied(rng: Random, sponsor: Sponsor) -> list[Shape]:
 
 
 def _roofed(rng: Random, sponsor: Sponsor) -> list[Shape]:
-    """Under a steel roof that bears the sponsor's name."""
+    """A stand under a steel roof that bears the sponsor's name."""
     eaves = box(0, 2.9, 37, 6.2, CHARCOAL, 6.4, lift=1.6)
     name = text(0, 2.9, sponsor.name, 3.2, sponsor.ink, 6.6, longest=30)
     return [*_seating(rng, CONCRETE), eaves, *gable(0, 2.9, 36.6, 6, sponsor.colour, 6.5, 1.5), name]
 
 
 def _shaded(rng: Random, sponsor: Sponsor) -> list[Shape]:
-    """Under a row of three-cornered sails."""
+    """A stand under a row of three-cornered sails."""
     shapes = [box(0, 3.6, 36, 4.4, _STONE, 2.9, shadow_from=0.0), *_seating(rng, sponsor.colour)]
     for sail in range(9):
         x = (sail - 4) * 3.7

@@ -18,7 +18,7 @@ class Material(NamedTuple):
     dark: Colour
     light: Colour
     grain: Grain
-    contrast: float  # of the grain, as a share of the brightness
+    contrast: float  # the grain's strength, as a share of the brightness
 
 
 class PackedMaterial(TypedRecord):
@@ -34,8 +34,8 @@ class Growth(NamedTuple):
     """One kind of scenery, scattered over a grid."""
 
     prop: str
-    per_side: int  # of a tile
-    share: float  # of the grid's places that are filled
+    per_side: int  # places in the grid along one side of a tile
+    share: float  # the share of the grid's places that are filled
     clumping: float = 0.0  # how strongly that share follows the land's patches; negative avoids them
 
 
@@ -53,11 +53,11 @@ class Style(NamedTuple):
     valley_slope: float = 0.0  # how steeply the land climbs away from the road
     waterfront: bool = False  # the sea lies to the south
     landmarks: tuple[str, ...] = ()
-    roof: Colour = (168, 178, 188)  # of the pits
+    roof: Colour = (168, 178, 188)  # the colour of the pits' roof
     barrier_paint: Colour = (198, 54, 48)  # on every fourth piece of a concrete barrier or a tyre wall
     stands: tuple[str, ...] = ("canopied",)  # names in `stands.STANDS`
-    crowds: tuple[str, ...] = ("tents",)  # and in `stands.CROWDS`
-    lined_with_stands: bool = False  # all the way round
+    crowds: tuple[str, ...] = ("tents",)  # names in `stands.CROWDS`
+    lined_with_stands: bool = False  # whether stands go all the way round
 
 
 SURFACE_MATERIALS = {

@@ -13,7 +13,7 @@ _TILES = ((182, 98, 68), (194, 120, 82), (164, 86, 66), (104, 114, 128))
 
 
 def block(rng: Random, kind: str) -> list[Shape]:
-    """One of `BLOCKS`."""
+    """A city block, whose `kind` is one of `BLOCKS`."""
     return _courtyard(rng) if kind == "courtyard" else _tower(rng, kind)
 
 
@@ -87,7 +87,7 @@ def car_park(rng: Random) -> list[Shape]:
 
 
 def _parked_car(rng: Random, x: float, y: float) -> list[Shape]:
-    """Its paint is dull, so that it is not taken for a racer."""
+    """A car in dull paint, so that it is not taken for a racer."""
     paint = rng.choice(((206, 208, 210), (150, 156, 164), (78, 94, 122), (134, 76, 72), (70, 72, 78)))
     body = box(x, y, 1.75, 4, paint, 1.0, radius=0.55, bevel=0.35, shadow_from=0.0)
     windows = box(x, y * 1.05, 1.4, 2.4, (44, 58, 74), 1.2, radius=0.4)

@@ -37,15 +37,15 @@ _GANTRY_STATION_M = 5.0
 _PITS_STATION_M = -20
 _PADDOCK_STATION_M = 24
 _STAND_STATIONS_M = (-17, 26, -57)
-_STAND_SEARCH_M = 8  # between the places where a stadium tries to fit one
+_STAND_SEARCH_M = 8  # a stadium tries to fit a stand this often along the road
 
 _SHORE_GAP_M = 7.0  # from the circuit's southernmost point to the sea
 _BARRIER_GAP_M = 0.6  # the least room between a plot and a barrier
-_BUILDING_GAPS_M = (0.8, 2.5, 5.0)  # more room than that, tried in turn until a building fits
+_BUILDING_GAPS_M = (0.8, 2.5, 5.0)  # extra gaps to the barrier, tried in turn until a building fits
 _CORNER_BARRIER_RUN_ON_M = 14  # past a corner's exit
 
 _SIGNED_BUMP_M = 0.5  # a lower mound or a shallower pit is not marked
-_BRAKE_BOARDS_M = (50, 100)  # before a corner
+_BRAKE_BOARDS_M = (50, 100)  # distances before a corner
 _WARNING_M = 18  # from a turn's board and arrow to the corner
 _LEAST_WARNED_STRAIGHT_M = 20
 _GRID_BEFORE_M, _GRID_AFTER_M = 70, 15  # no arrow is painted this near the start line
@@ -60,7 +60,7 @@ _VERGE_ADVERT: Plot = (17, 3.4)
 _VERGE_ADVERT_SPACING_M = 85
 _VERGE_ADVERT_GAP_M = 1.7  # from the road's edge
 _PAINTABLE = (*PAVED, Surface.GRASS)
-_LANES_FROM_M = 15.5  # of the road's width
+_LANES_FROM_M = 15.5  # a road at least this wide has lanes
 _DASH_SPACING_M = 14
 _REPAIR_SPACING_M = 70
 _STRAIGHT_CURVATURE = 0.01  # per metre; repairs are straight, so they go only where the road bends less
@@ -72,7 +72,7 @@ class Trackside(Dressing):
         super().__init__(track, style)
         self._plots: list[shapely.Polygon] = []
         self._nearest_samples = cKDTree(np.column_stack([track.line["x"], track.line["y"]]))
-        self._off_limits = [shapely.Polygon(corners) for corners in track.obstacles]  # to cones and paint
+        self._off_limits = [shapely.Polygon(corners) for corners in track.obstacles]  # no cone or paint goes here
         if track.has_open_pits:
             self._off_limits.append(track.pit_lane.paving)
         self._sponsors = sponsors_of(track.layout)
@@ -115,7 +115,7 @@ class Trackside(Dressing):
         return True
 
     def _put_building(self, prop: int, station_m: float, sides: tuple[int, ...], plot: Plot) -> None:
-        """On the first of `sides` that has room, as near the road as it fits."""
+        """Place a building on the first of `sides` that has room, as near the road as it fits."""
         for side in sides:
             for gap_m in _BUILDING_GAPS_M:
                 if self._put_beside(prop, station_m, side, plot, gap_m):
@@ -142,7 +142,7 @@ class Trackside(Dressing):
         return side * (sample.half_width_m + margin_m + 0.5)
 
     def _find_gantry(self) -> tuple[Pose, float]:
-        """Its middle, facing across the road, and its span in metres."""
+        """The gantry's middle, facing across the road, and its span in metres."""
         left_m = self._barrier_offset_m(_GANTRY_STATION_M, LEFT)
         right_m = self._barrier_offset_m(_GANTRY_STATION_M, RIGHT)
         x, y, heading = self._track.pose_at(_GANTRY_STATION_M, (left_m + right_m) / 2)

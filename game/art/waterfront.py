@@ -15,7 +15,7 @@ _PLANKS = (156, 124, 90)
 def _hull(
     length: float, beam: float, colour: Colour, height: float, inset: float = 0.0, shadow_from: float = NO_SHADOW
 ) -> list[Shape]:
-    """Its stern at the origin. Each stretch narrows faster than the last, which curves the bow."""
+    """A hull with its stern at the origin. Each stretch narrows faster than the last, which curves the bow."""
     ribs = ((0.0, 0.88), (0.35, 1.0), (0.6, 0.92), (0.78, 0.68), (0.91, 0.36), (1.0, 0.03))  # shares of length, beam
     shapes = []
     for (aft, aft_width), (fore, fore_width) in pairwise(ribs):

@@ -11,14 +11,14 @@ from game.art.nature import SNOW, polar
 from game.art.shapes import Shape, box, disc, moved, stroke, text
 from game.art.sponsors import TOURING
 
-_CONTAINER_M = 2.5  # its width, and its height
+_CONTAINER_M = 2.5  # a container's width, and also its height
 _CONTAINER_PAINTS = ((158, 78, 58), (62, 100, 134), (88, 124, 104), (190, 146, 70), (176, 180, 180), (120, 66, 62))
 _RUST = (124, 68, 40)
 _TIMBER = (134, 98, 64)
 
 
 def _corners(x: float, y: float) -> list[tuple[float, float]]:
-    """Round a box that reaches this far from the origin. The last is the first again."""
+    """The corners of a box that reaches `x` and `y` from the origin, with the first corner again at the end."""
     return [(x, y), (-x, y), (-x, -y), (x, -y), (x, y)]
 
 
@@ -106,7 +106,7 @@ def drain() -> list[Shape]:
 
 
 def sea_wall(length: float) -> list[Shape]:
-    """With the water to its south."""
+    """A sea wall with the water to its south."""
     wall = box(0, 0, length, 1.4, toned(CONCRETE, 1.1), 1.4, shadow_from=0.0, mottle=0.02)
     ends = round(length / 2)
     return [wall, *(disc(x, 0, 0.35, CHARCOAL, 1.7, bevel=0.3, lift=0.5) for x in range(-ends, ends, 8))]
@@ -158,7 +158,7 @@ def fishing_hut(rng: Random, length: float, width: float) -> list[Shape]:
 
 
 def crack(rng: Random) -> list[Shape]:
-    """In ice, about 20 m long."""
+    """A crack in ice, about 20 m long."""
     points = [(2.5 * step + rng.uniform(-0.8, 0.8), rng.uniform(-0.8, 0.8)) for step in range(-4, 5)]
     forks = [(point, (point[0] + rng.uniform(1, 3), point[1] + rng.uniform(-3, 3))) for point in points[1::3]]
     return [stroke(start, end, 0.14, WHITE, alpha=0.4) for start, end in [*pairwise(points), *forks]]

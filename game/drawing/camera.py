@@ -15,7 +15,10 @@ STEADY_ZOOM_RANGE = (6.25, 10.5)
 SIGHT_S = 1.75
 """With a steady zoom, the fastest car sees about this far up the screen."""
 SPLIT_ZOOM_RANGES = {2: (9.5, 12.0), 3: (8.5, 10.0), 4: (8.5, 10.0)}
-"""By the number of players. A car is about 36 pixels long or more, and the corner signs warn of what is unseen."""
+"""The least and greatest zoom, by the number of players.
+
+A car stays about 36 pixels long or more, and the corner signs warn of bends that are out of sight.
+"""
 
 STANDING_ZOOMS: dict[Zoom, float] = {"near": 26.0, "normal": 22.0, "far": 16.0}
 HALF_ZOOM_MS = 60.0

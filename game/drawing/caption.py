@@ -21,7 +21,10 @@ _FIRST_ROW, _SECOND_ROW, _THIRD_ROW = 19, 40, 62
 
 
 class Caption:
-    """Its keys are painted only when what they say changes, and the panes of a split screen share them."""
+    """Draws the legend.
+
+    Its keys are painted again only when their content changes, and the panes of a split screen share them.
+    """
 
     def __init__(self) -> None:
         self._keys = pygame.Surface((0, 0))
@@ -44,7 +47,7 @@ class Caption:
 
 
 def _draw_keys(canvas: Canvas, strip: FRect, subject: Subject, units: str) -> None:
-    """As many of the columns after the first as fit."""
+    """Draw the columns of keys to the right of the driver's name, for as long as they fit."""
     left = strip.left + _MARGIN + _WHO_WIDTH + _GAP
     middle = [(744, _senses)] if subject.sensed else [(290, _waypoints), (210, _lines), (196, _marks)]
     for width, draw in (*middle, (270, _trail)):

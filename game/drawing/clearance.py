@@ -18,20 +18,24 @@ LEAST_AHEAD_M = 20
 BEHIND_M = 20
 """A call-out also keeps off this much of the road behind the car."""
 _EVERY_SAMPLES = 5
-_ROAD_SHARE = 0.8  # of its width, since a square over a road that runs aslant reaches past its edges
+# Boxes cover this share of the road's width, since a square over a slanting road reaches past its edges.
+_ROAD_SHARE = 0.8
 _MOST_CLEARNESS = 0.7
 _CLEARNESS_PER_S = 4.2
 
 
 class Clearance:
-    """For one pane. Each frame: `look`, draw the HUD with its messages in `message_box`, and then `show_through`."""
+    """Fades and moves one pane's HUD.
+
+    On each frame call `look`, draw the HUD with its messages in `message_box`, and then call `show_through`.
+    """
 
     def __init__(self) -> None:
         self.way: list[FRect] = []
         """Boxes over the car and the road ahead."""
         self._way_behind: Callable[[], list[FRect]] = list
         self._places = {"message": 0, "call-out": 0}
-        self._clearness: dict[Point, float] = {}  # of each panel, by its top left corner
+        self._clearness: dict[Point, float] = {}  # how transparent each panel is, by its top left corner
         self._behind: list[tuple[pygame.Surface, pygame.Rect]] = []
 
     def look(self, canvas: Canvas, view: View, race: RaceState, index: int, panels: Sequence[FRect], dt: float) -> None:
@@ -57,7 +61,7 @@ class Clearance:
         return self._first_free("message", message_boxes(canvas, size), self.way)
 
     def call_out_box(self, canvas: Canvas, size: Point, hud: Sequence[FRect]) -> FRect | None:
-        """None while every place is on the road near the car or under the `hud`."""
+        """A free place for a call-out. None while every place is on the road near the car, or under the `hud`."""
         taken = [*self.way, *self._way_behind(), *hud]
         box = self._first_free("call-out", call_out_boxes(canvas, size), taken)
         return box if box.collidelist(taken) < 0 else None
@@ -74,7 +78,10 @@ class Clearance:
 
 
 def _boxes_along(canvas: Canvas, view: View, race: RaceState, index: int, samples: range) -> list[FRect]:
-    """Over a car, and then over the road so many samples ahead of it. Samples are about a metre apart."""
+    """A box over a car, and then a box over the road at each of `samples` from the car.
+
+    Samples are about a metre apart.
+    """
     car = race.cars[index]
     first = race.track.sample_at(float(car["lap"]["station_m"]))
     road = race.track.line.take(first + np.array(samples), mode="wrap")

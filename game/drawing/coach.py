@@ -16,7 +16,7 @@ from tracks.track import Pose, Track
 
 VERDICT_WIDTH = 300
 CHAMPION = "the champion"
-"""Whose lap the coach usually teaches from."""
+"""The name of the coach's usual teacher."""
 MOST_LOSSES = 3
 """The verdict names this many corners."""
 _MOST_FAULTS = 2
@@ -27,10 +27,10 @@ _NOTABLE_BRAKING_M = 8
 _NOTABLE_DETOUR_M = 4
 _NOTABLE_SPEED = 1.5  # in the player's units
 
-_SAME_CORNER_M = 50  # from a corner's slowest point to the braking for it
+_SAME_CORNER_M = 50  # braking this near to a corner's slowest point belongs to that corner
 _LINE_WIDTH_M = 0.42
 _DASH_POINTS = 2  # the length of a dash, and of a gap, in points of the lap
-_BAR_HALF_LENGTH_M = 2.4  # of the bar across a braking point
+_BAR_HALF_LENGTH_M = 2.4  # half the length of the bar across a braking point
 _NUMBER_INSIDE_M = 3.5  # from the road's inner edge to a corner's number
 
 

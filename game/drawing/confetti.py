@@ -15,7 +15,10 @@ _PIECES = np.random.default_rng(0).random((4, MOST_PIECES))
 def draw_confetti(
     canvas: Canvas, since_s: float, colours: Sequence[Colour], pieces: int, floor: float = math.inf
 ) -> None:
-    """It falls in from above the picture. A piece that reaches the `floor` falls again, so without one it soon ends."""
+    """Confetti falls in from above.
+
+    A piece that reaches `floor` starts again at the top; with no floor, each piece falls once.
+    """
     across, delay, weight, phase = _PIECES[:, :pieces]
     turn = math.tau * phase + since_s * (4 + 5 * weight)
     fallen = (since_s - 1.6 * delay) * (150 + 170 * weight)

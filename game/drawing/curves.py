@@ -25,7 +25,7 @@ _LETTER_GAP = 19
 
 
 def write_curves(stem: Path, experiment: Experiment, results: Sequence[RunResult]) -> None:
-    """As a CSV and a PNG."""
+    """Save an experiment's curves as a CSV and a PNG."""
     write_file(stem.with_suffix(".csv"), experiment_csv(results))
     canvas = Canvas(pygame.Surface(SIZE), zoom=1.25)
     canvas.surface.fill(NIGHT)

@@ -46,11 +46,11 @@ CHARTS = FRect(16, 442, 1248, 222)
 SPEED_CHART = FRect(72, CHARTS.top + 30, 960, 84)
 GAIN_CHART = FRect(72, CHARTS.top + 140, 960, 72)
 
-_MARGIN_M = 9  # round the centre line, in a pane
-_FRAMED_M = 26  # of the road on either side of the apex
-_APEX_M = 8  # the same, where the picture must make room for laps that run wide
+_MARGIN_M = 9  # room round the centre line, in a pane
+_FRAMED_M = 26  # a pane shows this much road on either side of the apex
+_APEX_M = 8  # or only this much, if the pane must also show laps that run wide
 _LABELS_OFF_M = 8  # from the line, which puts them beside the road
-_BAND_WIDTH = 8.5  # under a path
+_BAND_WIDTH = 8.5  # the width of the white band under a path
 _WIDE_LAP_WIDTH = 2.0
 _CAR_OUTLINES = 6  # about this many along each path
 _LEVEL_WITHIN_S = 0.005  # a smaller gain would be written as 0.00

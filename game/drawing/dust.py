@@ -15,7 +15,7 @@ BEHIND_M, AHEAD_M = 80, 200
 EVERY_M = 5.0
 FAINTEST = 0.2
 """Thinner dust than this takes under 2% of the grip, and is not drawn."""
-_ABREAST_M = 4.0  # between the drifts of one row
+_ABREAST_M = 4.0  # the distance between the drifts of one row
 _ROWS_AT_ONCE = 4  # the stretch that is drawn moves on by this many rows at a time
 _SCATTER_M = 0.9
 

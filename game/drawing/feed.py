@@ -63,7 +63,7 @@ CHANGES = {
 class Note(NamedTuple):
     time_s: float
     car: int
-    words: str  # that follow the car's name
+    words: str  # the words that follow the car's name
 
 
 def _note_of(gain: Gain) -> Note:

@@ -81,7 +81,7 @@ def _draw_caption(canvas: Canvas, heading: str, detail: str) -> None:
 
 
 class _FilmScene(Scene[Playback]):
-    """Its camera stands by the road, and cuts to a place further on when the car is about to leave the picture.
+    """A scene whose camera stands by the road, and cuts further on when the car is about to leave the picture.
 
     A film is never on show in the window, so each frame can wait until its ground is painted.
     """

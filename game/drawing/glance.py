@@ -34,7 +34,7 @@ def next_waypoints(subject: Subject, distance_m: float) -> list[int]:
 
 
 class Glance:
-    """Of one pane."""
+    """Draws the overlay's first step in one pane."""
 
     def __init__(self) -> None:
         self._placer = LabelPlacer()
@@ -69,7 +69,7 @@ class Glance:
 
 
 def draw_card(canvas: Canvas, box: FRect, subject: Subject, livery: int) -> FRect:
-    """Whose line it is, what that driver is doing, and the traits that the line's colours mark."""
+    """The card that names the driver, says what it is doing, and explains the colours on its line."""
     canvas.panel(box, NIGHT, 236)
     draw_helmet(canvas, (box.left + 32, box.centery), 44, livery)
     left, width = box.left + 62, box.width - 74

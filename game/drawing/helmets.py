@@ -16,7 +16,7 @@ _VISOR, _SKY, _RUBBER, _STEEL = (18, 22, 34), (120, 170, 230), (22, 23, 28), (19
 
 
 def draw_helmet(canvas: Canvas, centre: Point, size: float, livery: int) -> None:
-    """It faces right, and is `size` units wide."""
+    """Draw a helmet that faces right, and is `size` layout units wide."""
     canvas.image(_helmet(livery, max(round(size * canvas.scale), 1)), centre)
 
 

@@ -22,7 +22,7 @@ from tracks.track import GRID_SLOTS, Track
 EDGE = 16
 """The gap between the HUD and the window's edge."""
 GAPS_FROM_S = 5.0
-"""No gaps are shown before this, since a car that has not reached pole position cannot be timed against the leader."""
+"""No gaps are shown before this race time. A car can only be timed against the leader once it is past pole position."""
 GREEN_LIGHTS_S = 1.0
 _REV_LIGHTS = 20
 _FIRST_RED_REV_LIGHT = 17

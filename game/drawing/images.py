@@ -14,7 +14,7 @@ from assets.files import WriteError
 from assets.progress import report
 
 FRAME_S = 0.06
-"""Of a GIF, which counts in hundredths of a second."""
+"""How long one frame of a GIF lasts. A GIF counts time in hundredths of a second."""
 _PALETTE_FRAMES = 12
 _UNCHANGED = 255
 """The GIF's last colour is transparent, and stands for a pixel that has not changed since the frame before."""

@@ -21,7 +21,7 @@ _STATE_FIELDS = ("x", "y", "angle", "speed_ms", "distance_m")
 _DISTANCE = _STATE_FIELDS.index("distance_m")
 
 Stretch = tuple[float, float]
-"""From and to, in metres from the start line. Either end may lie on another lap."""
+"""A part of the road: its start and its end, in metres from the start line. Either may lie on another lap."""
 
 
 def around_corner(track: Track, corner: int) -> Stretch:
@@ -36,7 +36,10 @@ def road_at(track: Track, field: str, stations_m: np.ndarray) -> np.ndarray:
 
 
 def unrolled(line: Line, length_m: float) -> np.ndarray:
-    """Its points, with distance never falling. A complete lap repeats either side, as corners straddle the line."""
+    """A line's points, with distance never falling.
+
+    A complete lap is repeated before and after itself, since a corner may straddle the start line.
+    """
     points = line.points.copy()
     if line.complete:
         repeats = [-1, 0, 1, 2]
@@ -89,7 +92,8 @@ class PackReplay:
         """When each car crashed or spun, and stopped making its way round."""
         self.seconds = float((trials_end_s + self.off_at_s)[trials_end_s <= level_s].max(initial=level_s))
         self._clock = np.arange(-TAIL_S, self.seconds + 2 * TICK_S, TICK_S)
-        stops_s = leaves_s if stretch == (0, length_m) else np.full(len(laps), np.inf)  # or it would seem a lap down
+        # A car stops at the end of a whole lap, or it would seem to be a lap down.
+        stops_s = leaves_s if stretch == (0, length_m) else np.full(len(laps), np.inf)
         since_off_s = np.maximum(self._clock - self.off_at_s[:, None], -TAIL_S)
         clocks = np.minimum(since_off_s + enters_s[:, None], stops_s[:, None])
         by_car = list(map(_sampled, laps, clocks))
@@ -125,7 +129,7 @@ class Comparison:
 
     stations_m: np.ndarray
     speeds_ms: np.ndarray  # [driver, station]
-    gained_s: np.ndarray  # by the first on the second, since the start of the stretch
+    gained_s: np.ndarray  # time gained by the first driver on the second, since the start of the stretch
 
     @property
     def total_s(self) -> float:

@@ -17,10 +17,10 @@ TARGET_COLOUR = ACCENT
 AIM_PINK: Colour = (255, 120, 190)
 UNEVOLVED_VIOLET: Colour = (190, 160, 255)
 GIFT_GREEN: Colour = (96, 255, 140)
-"""Of a waypoint that a rival has from the player's lap."""
+"""The colour of a waypoint that a rival has copied from the player's lap."""
 _RIM: Colour = (24, 62, 96)
 _TINT_OPACITY = {TARGET_COLOUR: 76, WAYPOINT_BLUE: 38, JUNK_GREY: 16}
-_MARKED_OPACITY = 64  # in any other colour
+_MARKED_OPACITY = 64  # the opacity of a tint in any other colour
 _TINT_PX = 256
 """A waypoint of any size is tinted with copies of one square this wide, so no frame has to make a surface."""
 
@@ -76,7 +76,7 @@ def _badge_width(canvas: Canvas, number: int) -> float:
 
 @lru_cache(maxsize=256)
 def waypoint_label(number: int, speed: str, colour: Colour, scale: float) -> pygame.Surface:
-    """As one picture, since a frame may show dozens."""
+    """A waypoint's label as one cached picture, since a frame may show dozens."""
     ruler = Canvas.blank((1, 1), scale)
     size = _badge_width(ruler, number) + ruler.measure(speed, 12, MEDIUM) + 10, 17
     canvas = Canvas.blank(size, scale)
@@ -85,7 +85,7 @@ def waypoint_label(number: int, speed: str, colour: Colour, scale: float) -> pyg
 
 
 def draw_waypoint_label(canvas: Canvas, box: FRect, number: int, speed: str, colour: Colour) -> None:
-    """Its number on a coloured badge, then its target speed."""
+    """Draw a waypoint's number on a coloured badge, and then its target speed."""
     badge = FRect(box.topleft, (_badge_width(canvas, number), box.height))
     canvas.panel(box, NIGHT, 255, 4)
     canvas.panel(badge, colour, 255, 4)

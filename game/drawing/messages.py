@@ -69,14 +69,14 @@ class Messages:
         return self._run_up() or self._head_start()
 
     def _run_up(self) -> Message | None:
-        """Once the start lights have gone."""
+        """The message at the start of a time trial, once the start lights have gone."""
         race = self._race
         if isinstance(race, TimeTrial) and not race.timing and 0 < race.time_s - GREEN_LIGHTS_S < ANNOUNCED_FOR_S:
             return Message("RUN-UP", "Build up speed. Your timed lap starts at the line.")
         return None
 
     def _head_start(self) -> Message | None:
-        """At the start of a rival's wait, and around its end."""
+        """The message about a head start, when a rival begins to wait and around the time that it sets off."""
         waiting = max((each.entrant for each in self._race.scores), key=lambda entrant: entrant.waits_s)
         now = self._race.time_s
         left_s = waiting.waits_s - now

@@ -24,7 +24,7 @@ _KEY = (
 
 
 def draw_network(canvas: Canvas, box: FRect, brains: BrainArrays, row: int, full_turn_share: float) -> None:
-    """Of one of the `brains`. Its steering gauge is full at `full_turn_share` of the lock."""
+    """Draw the network in one `row` of `brains`. The steering gauge is full at `full_turn_share` of full lock."""
     weights, inputs = brains.weights[row], brains.inputs[row]
     neurons = brains.neurons[row, :, :PAIRS].ravel()
     plot = FRect(box.left + 166, box.top + 48, box.width - 266, box.height - 104)

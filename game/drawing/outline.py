@@ -64,7 +64,7 @@ def _picture(track: Track, width: float, height: float, px_per_unit: float, dark
 
 
 def _without_repeats(rows: np.ndarray) -> np.ndarray:
-    """Less each row that equals the one before. On a long circuit, many samples fall on each pixel."""
+    """Drop each row that equals the row before. On a long circuit, many samples fall on each pixel."""
     differs = np.diff(rows, axis=0).any(axis=1)
     return rows[np.append(True, differs)]
 

@@ -37,12 +37,12 @@ _KEPT_LINES = 4
 _STILL_M = 0.01
 """A step between two points of a path is not drawn if it is shorter than this."""
 _RESET_M = 6
-"""Nor if it is longer than this, as then the car was put back on the road."""
+"""A step that is longer than this is not drawn either, since the car was put back on the road."""
 
 
 @dataclass(frozen=True)
 class Subject:
-    """Whose figure it is."""
+    """The driver that the overlay shows, and all that it draws of that driver."""
 
     title: str
     caption: str
@@ -56,12 +56,12 @@ class Subject:
     speeds_ms: tuple[float, float] | None = None  # the ends of the colour scale, if not the line's own
     aim: Aim | None = None
     line_name: str = ""
-    lap_s: float | None = None  # of `line`
+    lap_s: float | None = None  # the lap time of `line`
     unevolved: Unevolved | None = None
-    traits: Traits | None = None  # of `line`, in its field
+    traits: Traits | None = None  # how `line` compares with the rest of the field
     sensed: tuple[Senses, tuple[float, float, float]] | None = None  # a bot's, and the pose of its car
     senses_cars: bool = False
-    colours: Mapping[int, Colour] = field(default_factory=dict)  # of waypoints that are marked by where they came from
+    colours: Mapping[int, Colour] = field(default_factory=dict)  # special colours, which mark where waypoints came from
 
     @cached_property
     def speed_range_ms(self) -> tuple[float, float]:
@@ -95,7 +95,7 @@ class Subject:
 class _Waypoint(NamedTuple):
     """A waypoint as it is drawn, in layout units."""
 
-    number: int  # from 1
+    number: int  # counted from 1
     colour: Colour
     centre: Point
     box: FRect
@@ -113,7 +113,10 @@ class _Sight(NamedTuple):
 
 
 def waypoints_along(path: np.ndarray, count: int) -> frozenset[int]:
-    """Those of `count` waypoints that shape a part of a lap, with the one before and any junk between."""
+    """The waypoints that shape `path`: those that it aims at, the junk between them, and the one before.
+
+    `count` is the number of waypoints in the genome.
+    """
     if not len(path) or not count:
         return frozenset()
     first = int(path["target"][0])
@@ -270,7 +273,7 @@ def _draw_path(canvas: Canvas, view: View, subject: Subject) -> None:
 
 
 def _places(points: np.ndarray) -> np.ndarray:
-    """Of `LinePoint`s, as complex numbers, so that a product turns them."""
+    """The places of `LinePoint`s as complex numbers, so that multiplying rotates them."""
     return points["x"] + 1j * points["y"]
 
 

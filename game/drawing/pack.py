@@ -44,7 +44,8 @@ class Pack:
         self.time_s = 0.0
         self.states = np.zeros((0, 5))
         """x, y, angle, speed and distance of each car, as it is drawn."""
-        self._genome: Genome | None = None  # as it is drawn
+        # The champion's waypoints as they are drawn, part of the way through a glide.
+        self._genome: Genome | None = None
         self._offsets = np.zeros((0, 3))  # from each car's pose in the replay to its pose as drawn
         self._overlay = Overlay(units, outline_every_s=_NEVER_S)
 
@@ -84,7 +85,7 @@ class Pack:
         stage.follow(x, y, self.distance_m, dt)
 
     def rank_near(self, stage: Stage, pixel: tuple[float, float], reach_px: float) -> int | None:
-        """In its population, of the car that is drawn there."""
+        """The rank in its population of the car that is drawn near a pixel, if there is one."""
         if not (self.show and self.show.ranks):
             return None
         across, down = stage.view.to_screen(*self.states[GHOSTS, _POSITION].T)
@@ -96,7 +97,7 @@ class Pack:
         show = self.show
         if not show or self._genome is None:
             return
-        if not show.has_families:  # whose paint is the picture, and which waypoints would bury
+        if not show.has_families:  # waypoints would hide the families' colours, which matter more
             line = show.replay.first_line
             subject = Subject("", "", self._genome, line, line.points, stage.model.spec.chassis)
             self._overlay.draw_shapes(canvas, stage.view, subject)

@@ -7,7 +7,7 @@ from game.widgets.palette import NIGHT
 
 DIVIDER_PX = 4
 _HUD_ZOOMS = {1: 1.0, 2: 1.7, 4: 1.5}
-"""By the number of panes. It makes up for a smaller pane, which would halve the HUD too."""
+"""The HUD's zoom, by the number of panes. Without it, a pane of half the size would have a HUD of half the size."""
 
 
 def pane_count(cars: int) -> int:

@@ -16,14 +16,14 @@ from physics.specs import CarModel
 from physics.units import KMH, MPH
 
 ORIGIN_NAMES = {"shipped": "The game", "trained": "Your lab", "imported": "A file"}
-"""For each answer of `origin_of`."""
+"""What the player reads for each answer of `origin_of`."""
 
 # Slow to fast. It gets lighter all the way, so it reads without telling hues apart.
 _SPEED_RAMP = np.array([(66, 74, 255), (190, 60, 235), (255, 84, 104), (255, 170, 40), (255, 252, 150)])
 
 
 def clock(seconds: float | None) -> str:
-    """As in 1:07.25, or dashes for no time."""
+    """A time such as 1:07.25, or dashes for no time."""
     if seconds is None:
         return "–:––.––"
     minutes, hundredths = divmod(round(max(seconds, 0) * 100), 6000)
@@ -31,7 +31,7 @@ def clock(seconds: float | None) -> str:
 
 
 def signed(value: float, places: int = 2) -> str:
-    """With a plus, or a real minus sign."""
+    """A number with a plus sign, or a typographic minus sign."""
     return f"{value:+z.{places}f}".replace("-", "−")
 
 
@@ -47,7 +47,7 @@ def ordinal(place: int) -> str:
 
 
 def title_of(driver: AnyDriver) -> str:
-    """Its name. A driver file from outside the library keeps its own id, and is not given a made-up name."""
+    """A driver's name. A driver file from outside the library keeps its own id, and is not given a made-up name."""
     is_stock = isinstance(driver, Driver) and driver.id.startswith(f"{driver.track}-{driver.car}-")
     if is_stock or origin_of(driver) != "shipped":
         return name_of(driver)
@@ -59,13 +59,13 @@ def record_of(profile: Profile) -> str:
 
 
 def car_label(model: CarModel, among: Iterable[CarModel]) -> str:
-    """Its name, with its id if a car before it has that name too, as a copied file would."""
+    """A car's name. Its id is added if an earlier car in `among` has the same name, as the copy of a car file does."""
     namesake = next((other for other in among if other.name == model.name), model)
     return model.name if namesake == model else f"{model.name} ({model.id})"
 
 
 def listed(words: Sequence[str], most: int = 3) -> str:
-    """As in "Comet, Nova and 3 more"."""
+    """Join words as in "Comet, Nova and 3 more"."""
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -23,7 +23,7 @@ from game.storage.preferences import Zoom
 SKETCHING_BUDGET_S = 0.025
 """The most that a pane spends on ground that is not painted yet, as after its camera has jumped."""
 SURVEYED_SAMPLES = 1200
-"""This much of the road from the start line is sketched before a race. It takes about half a second."""
+"""The ground beside this many samples of road from the start line is sketched before a race."""
 GHOST_OPACITY = 145
 _CAR_MARGIN_M = 5  # a car this far outside the view may still show in it
 _BRAKE_LIGHTS_FROM = 0.05  # share of full braking
@@ -40,7 +40,10 @@ class Scene(Generic[F]):
     """
 
     _on_show: ClassVar["weakref.ref[Scene[Any]] | None"] = None
-    """Each scene has ground of its own, since the next is made on another thread while this one is drawn."""
+    """The scene that was updated last.
+
+    Each scene has its own ground, since the next scene is made on another thread while this one is drawn.
+    """
 
     def __init__(self, live: F, size: tuple[int, int], subject: int, *others: int, zoom: Zoom | None = None) -> None:
         self.live = live
@@ -48,7 +51,7 @@ class Scene(Generic[F]):
         self.frame_s = 0.0
         """The time between the last two frames, for whatever eases into place as it is drawn."""
         self.framing: Framing | None = None
-        """What takes the place of the usual camera, in a scene with one pane."""
+        """A function that replaces the usual camera's view, in a scene with one pane."""
         self.coming: list[View] = []
         """Where the camera will soon cut to, so that the ground there can be painted in time."""
         self._traces = Traces(live)
@@ -60,7 +63,7 @@ class Scene(Generic[F]):
         self._make_cameras(size)
         shown = Scene._on_show and Scene._on_show()
         self._make_art(inherited=shown._ground if shown else None)
-        if isinstance(self._cameras[0], LivingCamera):  # which is close, and so meets new ground fast
+        if isinstance(self._cameras[0], LivingCamera):  # this camera is close to the road, so it meets new ground fast
             self._ground.survey(self.view, live.race.track.line[:SURVEYED_SAMPLES])
         for view in self.views:
             self._ground.prepare(view)
@@ -127,7 +130,7 @@ class Scene(Generic[F]):
     def draw_ground(self, surface: pygame.Surface, pane: int = 0) -> None:
         if surface.size != self.view.size:
             self.resize(surface.size)
-        if pane == 0:  # here and not in `update`, so that it goes on behind the pause menu
+        if pane == 0:  # painting is ordered here and not in `update`, so that it goes on behind the pause menu
             self._ground.paint_ahead([*self.views, *self.coming], self.frame_s)
         self._ground.draw_within(surface, self.views[pane], SKETCHING_BUDGET_S)
         self._traces.draw_on_ground(surface, self.views[pane], self.subjects[pane])

@@ -6,11 +6,11 @@ import pygame
 from game.art.view import View
 from game.widgets.palette import Colour
 
-_MARGIN_PX = 8  # for a line's own width
+_MARGIN_PX = 8  # room for a line's own width
 
 
 class Segments:
-    """Their starts and ends are complex numbers, in metres east and north."""
+    """Lines whose starts and ends are complex numbers, in metres east and north."""
 
     def __init__(self, starts: np.ndarray, ends: np.ndarray) -> None:
         middles = (starts + ends) / 2

@@ -11,7 +11,7 @@ from game.race.story.director import CameraShot
 
 # Zooms are in pixels per metre at 720p.
 CLOSE_ZOOM, TRACKSIDE_ZOOM, HELICOPTER_ZOOM = 23.0, 15.0, 10.0
-_CLOSE_ROOM_M = 14.0  # of the picture's height, besides what lies between the two cars
+_CLOSE_ROOM_M = 14.0  # a close shot's height is this much more than the two cars need
 _CLOSE_LEAD_S = 0.12
 _EASING_S = 0.6
 _CUT_WITHIN = 0.34  # a standing camera cuts when the car is this share of the picture's width or height from its middle
@@ -42,7 +42,7 @@ class ShotCamera:
         return self._view
 
     def _close(self, size: tuple[int, int], poses: np.ndarray, dt: float) -> View:
-        """Between the two cars, and as near as keeps both in the picture."""
+        """A view between the two cars, zoomed in as far as it can be with both in the picture."""
         index = self.shot.car.index
         car = complex(*poses[index, :2])
         other = complex(*poses[(self.shot.attacker or self.shot.car).index, :2])

@@ -33,7 +33,7 @@ class Cast(NamedTuple):
     """Who drives."""
 
     generation: int
-    census: Census | None  # without one, other generations' champions stand in for the population
+    census: Census | None  # without a census, other generations' champions stand in for the population
     champions: Mapping[int, Genome]
     baseline: Genome
 
@@ -43,14 +43,14 @@ class Show:
     generation: int
     champion: Genome
     replay: PackReplay
-    families: np.ndarray  # of the ghosts, fittest first
-    ranks: list[int]  # of the ghosts in their population; empty if they are champions
+    families: np.ndarray  # each ghost's family, fittest ghost first
+    ranks: list[int]  # each ghost's rank in its population; empty if the ghosts are champions
     population: int
     has_families: bool
-    fittest: Mapping[str, float]  # as in its census
+    fittest: Mapping[str, float]  # the `fittest` of the generation's census
 
     def running(self, time_s: float) -> np.ndarray:
-        """For each ghost."""
+        """For each ghost, whether it has not crashed yet."""
         return self.replay.out_at_s[GHOSTS] > time_s
 
     def started(self, time_s: float) -> np.ndarray:
@@ -64,7 +64,8 @@ def record_show(course: Course, cast: Cast, stretch: Stretch) -> Show:
     if census:
         genomes = genomes_of(course.track, census)
         most = int(np.clip(MOST_CAR_METRES / course.track.length_m, FEWEST_CARS, MOST_CARS))
-        ranks = spread(range(len(genomes)), FEWEST_CARS if census.moves else most)  # one parent's children are alike
+        # The children of one parent look alike, so few are shown.
+        ranks = spread(range(len(genomes)), FEWEST_CARS if census.moves else most)
         ghosts = [genomes[census.members[rank].index] for rank in ranks]
         families = [census.members[rank].family for rank in ranks]
         champion = ghosts[0] if champion is None else champion
@@ -87,7 +88,7 @@ def record_show(course: Course, cast: Cast, stretch: Stretch) -> Show:
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:
-    """At most `count` of them, evenly from the first to the last."""
+    """At most `count` of the items, evenly spaced from the first to the last."""
     if len(items) <= count:
         return list(items)
     return [items[round(i * (len(items) - 1) / (count - 1))] for i in range(count)]

@@ -17,22 +17,22 @@ from tracks.track import Track
 SIZE = (124, 60)
 _ARROW_SIDE = 52
 _SHOWN_SAMPLES = (-40, 35)
-"""Of the road, from the corner's slowest point."""
+"""The arrow shows the road between these two samples, counted from the corner's slowest point."""
 _DISTANCES = (100, 130, 160, 200)
-"""From the place that it stands by, in layout units. It takes the least that is clear of the road."""
+"""How far to the side of the road ahead the sign may stand, in layout units. It takes the least that is clear."""
 _AHEAD_SHARE = 0.3
-"""That place is this share of the screen's height from the car, towards the road ahead."""
-_FURTHEST_AHEAD = 5  # of the boxes along the road, which gives the direction
-_SMOOTHING_S = 0.1  # of its movement, since those boxes move in steps
+"""The sign stands beside a point ahead of the car, this share of the screen's height away."""
+_FURTHEST_AHEAD = 5  # the road's direction is taken from the car to one of the boxes along the road, at most this one
+_SMOOTHING_S = 0.1  # the sign's movement is smoothed, since the boxes along the road move in steps
 _SUPERSAMPLE = 3
 
 
 class CornerSign:
-    """Of one pane."""
+    """The sign of one pane."""
 
     def __init__(self) -> None:
         self._middle = pygame.Vector2()
-        self._quarter_turn = 90  # from the way ahead to the side that it stands on
+        self._quarter_turn = 90  # degrees from the way ahead to the side that the sign stands on
         self._call = -1  # the sample of the last one shown
 
     def draw(
@@ -46,7 +46,10 @@ class CornerSign:
         hud: Sequence[FRect],
         dt: float,
     ) -> None:
-        """Beside the road ahead, where the driver is looking. `way` is over the car, and then along the road."""
+        """Draw the sign beside the road ahead, where the driver is looking.
+
+        `way` is a box over the car, and then boxes along the road.
+        """
         box = self._place(canvas, call, way, hud, dt)
         colour, ink = (WARNING, TEXT) if call.must_brake else (ACCENT, NIGHT)
         canvas.panel(box.inflate(4, 4), NIGHT, 255, 12)
@@ -56,7 +59,7 @@ class CornerSign:
         canvas.text("BRAKE" if call.must_brake else units, (box.right - 33, box.bottom - 12), 13, ink, BOLD, "center")
 
     def _place(self, canvas: Canvas, call: CornerCall, way: Sequence[FRect], hud: Sequence[FRect], dt: float) -> FRect:
-        """It starts on the side that is nearer to the screen's middle, and keeps to that side for the whole call."""
+        """The sign starts on the side nearer to the screen's middle, and keeps to that side for the whole call."""
         screen = FRect(0, 0, canvas.width, canvas.height)
         car = pygame.Vector2(way[0].center)
         ahead = way[min(len(way) // 2, _FURTHEST_AHEAD)].center - car

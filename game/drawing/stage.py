@@ -27,20 +27,20 @@ FOLLOW_ZOOM_RANGE = (7.0, 9.5)
 ZOOM_TIMES_MPH = 1260
 """Divided by a car's top speed it gives the zoom, so that the ground passes no faster than it can be painted."""
 LEAST_CAR_ZOOM = 4.2
-"""In a wider view the cars are drawn larger than life."""
+"""The least zoom at which cars are drawn. In a view that is zoomed out further, they are larger than life."""
 LEAD_M = -4.0
 """The camera looks a little behind the champion, where the pack is."""
 SMOOTHING_S = 0.5
 WIDEST_LAP_M = 1200.0
 """A larger circuit has too many tiles to paint at once, and cars too small to see."""
-_MARGIN_M = 15  # round the centre line, in a still shot
+_MARGIN_M = 15  # room round the centre line, in a still shot
 _SCENERY_FADE = (10, 24, 58, 200)  # dark blue, so that a grey road stands out from grey scenery too
 CATCH_UP_S = 0.08
 """The most that a frame spends on missing ground, when new laps move the champion along a long track."""
 
 
 def shots(track: Track) -> list[int]:
-    """Those that the lab offers on a track."""
+    """The shots that the lab offers on a track."""
     fits = max(np.ptp(track.line["x"]), np.ptp(track.line["y"])) < WIDEST_LAP_M
     return [*([WHOLE_LAP] if fits else []), FOLLOW, *range(1, len(track.corners) + 1)]
 
@@ -50,7 +50,7 @@ def widest_shot(track: Track) -> int:
 
 
 def stretch_of(track: Track, shot: int) -> Stretch:
-    """That the pack drives."""
+    """The stretch of road that the pack drives in a shot."""
     return (0.0, track.length_m) if shot in (FOLLOW, WHOLE_LAP) else around_corner(track, shot)
 
 

@@ -45,7 +45,7 @@ def draw_standings(
 
 
 def draw_trophy(canvas: Canvas, foot: Point, design: int, place: int | None, height: float) -> None:
-    """Only its shape, without a place."""
+    """Draw the trophy for a place, or only its silhouette if there is no place."""
     colour = METALS[place - 1] if place else RAISED
     canvas.image(trophy(design, colour, round(height * canvas.scale), bool(place)), foot, "midbottom")
 

@@ -38,7 +38,7 @@ class Sector(NamedTuple):
 
 
 def targets_box(rows: int) -> FRect:
-    """Under the sectors, for a heading and the times to beat."""
+    """The box under the sectors, which holds a heading and `rows` times to beat."""
     return FRect(EDGE, _SECTORS.bottom + 6, 196, 36 + 22 * rows)
 
 
@@ -47,7 +47,7 @@ def not_counted(lap: Lap) -> Message:
 
 
 class Stopwatch:
-    """It measures against a friend's lap if there is one, or else the player's record, or else the lap `to_beat`."""
+    """Times the player against a friend's lap, or else the player's record, or else the lap `to_beat`."""
 
     def __init__(self, race: TimeTrial, session: Session, to_beat: LapToBeat | None = None) -> None:
         self._race = race
@@ -103,7 +103,7 @@ class Stopwatch:
             occupied.append((x, y))
 
     def draw(self, canvas: Canvas, units: str) -> list[FRect]:
-        """With the car's instruments. Returns the boxes that it covers."""
+        """Draw the delta, the sectors and the car's instruments. Returns the boxes that they cover."""
         self._draw_delta(canvas, _DELTA)
         self._draw_sectors(canvas, _SECTORS)
         return [_DELTA, _SECTORS, *draw_instruments(canvas, self._race, self._player, units)]

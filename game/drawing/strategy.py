@@ -61,7 +61,7 @@ def forecast_text(sky: Sky, now_s: float) -> str:
 
 
 def laps_left_in_tyres(race: RaceState, score: Score) -> float | None:
-    """Until they have faded, going by this stint so far. None while it is too soon to tell."""
+    """Laps until the tyres have faded, at the rate of this stint so far. None while it is too soon to tell."""
     car = race.cars[score.index]
     wear = float(car.wheels["wear"].max())
     stint_s = race.time_s - (score.stops_s[-1] if score.stops_s else 0.0)
@@ -101,7 +101,7 @@ def _state_of_tyres(race: RaceState, score: Score) -> tuple[str, Colour]:
 
 
 def _draw_forecast(canvas: Canvas, row: FRect, sky: Sky, now_s: float) -> None:
-    """In words, and as bars for the rain of the next three minutes."""
+    """Draw the forecast in words, and as bars for the rain of the next three minutes."""
     canvas.text(forecast_text(sky, now_s), row.midleft, 14, RAIN_BLUE, BOLD, fit=row.width)
     rains = sky.forecast(now_s).rain(now_s + np.linspace(0, _FORECAST_S, _FORECAST_BARS))
     bars = _rain_bars(tuple(np.ceil(rains * _RAIN_LEVELS).tolist()), row.width - 34, canvas.scale)

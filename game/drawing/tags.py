@@ -14,7 +14,7 @@ from game.widgets.canvas import TITLE, Canvas, Point
 from game.widgets.palette import NIGHT, TEXT, Colour
 
 LONGEST_TAG = 14
-"""In characters."""
+"""The most characters in a tag."""
 _HEIGHT = 19
 _MARK_WIDTH = 10
 _CLEAR_OF_CAR = 5
@@ -24,7 +24,7 @@ class Tag(NamedTuple):
     text: str
     colour: Colour
     ink: Colour = NIGHT
-    mark: Colour | None = None  # of a dot before the text
+    mark: Colour | None = None  # the colour of a dot before the text
 
     @property
     def shown(self) -> str:
@@ -48,7 +48,7 @@ def draw_tag(canvas: Canvas, pixel: Point, text: str, colour: Colour, ink: Colou
 
 
 class Tags:
-    """Of the cars in one pane. They keep clear of the cars and of each other, towards the nearer side of the road."""
+    """The name tags in one pane. They keep clear of the cars and of each other, towards the nearer side of the road."""
 
     def __init__(self) -> None:
         self._placer = LabelPlacer()
@@ -75,13 +75,13 @@ class Tags:
         return [box for _, box in self._placed]
 
     def draw(self, canvas: Canvas) -> None:
-        """After the cars, and what they pass under."""
+        """Call it after drawing the cars and whatever they pass under."""
         for tag, box in self._placed:
             tag.draw(canvas, box)
 
 
 def car_boxes(canvas: Canvas, view: View, race: RaceState, poses: np.ndarray) -> dict[int, FRect]:
-    """Of each car in view, by its index."""
+    """The box round each car that is in view, by the car's index."""
     left, top = canvas.units(view.origin)
     per_m = view.px_per_m / canvas.scale
     boxes = {}

@@ -10,7 +10,7 @@ from physics.road.terrain import clearance_at
 from physics.specs import CarModel
 from tracks.ground import GroundMap
 
-_OUTLINE_STEPS = 8  # along each side of a car's body
+_OUTLINE_STEPS = 8  # places tested along each side of a car's body
 _SLOPE_STEP_M = 0.3
 _THING_RADIUS_M = 0.35
 _SLOWEST_STRIKE_MS = 1.5

@@ -50,7 +50,7 @@ _SOUNDS = {Kind.FALLEN_CONE: "cone", Kind.TYRE: "tyre"}
 
 HARDEST_LANDING_M = 0.6
 """A jump this high ends in the most dust and shake."""
-_LANDING_JOLT = 0.45  # as a share of the hardest impact's
+_LANDING_JOLT = 0.45  # the hardest landing's jolt, as a share of the hardest impact's
 _MOST_LANDING_PUFFS = 4  # from each wheel
 
 _RESET_M = 3  # a wheel that moves this much further than its speed explains was reset, and leaves no trace
@@ -61,7 +61,7 @@ _AIRBORNE_FROM_M = 0.08  # a car's body rises this far on its springs alone
 
 
 class Traces:
-    """It only reads the race. `use_art` must be called before anything else."""
+    """Draws the traces of a race, which it only reads. Call `use_art` before anything else."""
 
     def __init__(self, live: Footage) -> None:
         self.heights_m = _heights_m(live.race.cars)
@@ -76,14 +76,14 @@ class Traces:
         self._wheels_before = self._wheel_positions()
         self._bursts_due = 0.5  # half way, so that frames at the rate of the bursts have one each
         self._unsparked_ms = np.zeros(len(live.race.cars))  # each car's hardest impact since the last burst
-        self._highest_m = np.zeros(len(self.heights_m))  # of each car's jump so far
+        self._highest_m = np.zeros(len(self.heights_m))  # the greatest height of each car's jump so far
         self._sprays = 0
 
     def use_art(self, ground: GroundArt, sprite_px_per_m: float) -> None:
         """The ground that takes the marks, and the zoom that sprites are painted at."""
         self._ground = ground
         self.particles = Particles(sprite_px_per_m, ambient_of(self._live.race.light))
-        _ = self._wreckage  # it reads through a whole replay, which no frame should wait for
+        _ = self._wreckage  # build it now: that reads through a whole replay, which no frame should wait for
         if self._live.race.dust:
             paint_drifts()
 
@@ -106,7 +106,7 @@ class Traces:
         return jolts
 
     def draw_on_ground(self, surface: pygame.Surface, view: View, subject: int) -> None:
-        """What lies on the ground round the car `subject`. Call it before the ground is lit."""
+        """Draw the dust and wreckage on the ground round the car `subject`. Call it before the ground is lit."""
         draw_drifts(surface, view, dust_in_view(self._live.race, subject, view))
         draw_loose(surface, view, self._wreckage.lying(self._time_s, view))
 
@@ -167,7 +167,7 @@ class Traces:
         self._wheels_before = positions
 
     def _throw_spray_or_dust(self, bursts: int) -> None:
-        """Each car throws up what it meets itself, so a cloud shows which cars are short of grip."""
+        """Each car throws up the water or dust that it is driving in, so a cloud shows which cars are short of grip."""
         race = self._live.race
         cars = race.cars
         if race.sky:
@@ -179,7 +179,7 @@ class Traces:
                 self._throw(strengths, bursts, Surface.SNOW if self._wreckage.has_snow_banks else Surface.DIRT)
 
     def _throw(self, shares: np.ndarray, bursts: int, dust: Surface | None = None) -> None:
-        """From each car's two rear wheels in turn. `shares` has each car's share of the densest cloud."""
+        """Throw puffs from each car's two rear wheels in turn. `shares` has each car's share of the densest cloud."""
         cars = self._live.race.cars
         strengths = np.minimum(shares, 1) * (cars["support_n"] > 0)
         for _ in range(bursts):

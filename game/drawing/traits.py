@@ -26,7 +26,7 @@ WEAKNESSES = {
     RoadKind.STRAIGHTS: "Slow on straights",
 }
 MARKED_SHARE = 0.27
-"""This share of a lap is marked as where a rival is quickest, and as much as where it is slowest."""
+"""This share of a lap is marked as where a rival is quickest, and the same share as where it is slowest."""
 
 
 def draw_traits(canvas: Canvas, middle_left: Point, strength: RoadKind, weakness: RoadKind, width: float) -> None:

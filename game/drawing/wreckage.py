@@ -28,16 +28,17 @@ MOST = {Kind.SCRAPE: 120, Kind.GAP: 48, Kind.TYRE: 48, Kind.BIT: 140, Kind.SNOW:
 """Beyond these numbers the oldest of a kind is cleared away. A track has only so many cones."""
 _TARGETS = (Kind.CONE, Kind.FALLEN_CONE, Kind.TYRE)  # the rest lie too flat to be knocked again
 
-_BITS_PER_MS, _MOST_BITS = 1.0, 18  # for the part of an impact that is not harmless
+# Bits for each m/s of an impact above the harmless speed, and the most from one impact.
+_BITS_PER_MS, _MOST_BITS = 1.0, 18
 _GLASS_FROM_MS = 8.0
 _GLASS, _BUMPER = (190, 228, 244), (46, 48, 54)
 _TYRES_PER_MS, _MOST_TYRES = 0.5, 7
-_TYRE_REACH_M = 3.6  # from the point of contact
+_TYRE_REACH_M = 3.6  # stacks this near to the point of contact can lose a tyre
 _SCRAPE_FROM_MS = 3.0
 _SCRAPES_APART_M = 1.4
 _SCRAPE_DEPTH_M = 0.25  # behind the barrier's face
 
-_SLOWING_MS2 = 14.0  # of anything that has been thrown
+_SLOWING_MS2 = 14.0  # the deceleration of anything that has been thrown
 _FASTEST_THROW_MS = 20.0
 _PEAK_M_PER_MS = 0.13
 _FIRST_HOP, _SECOND_HOP = 0.55, 0.3  # shares of a flight's time; the rest is a slide
@@ -57,8 +58,8 @@ class _Flight(TypedRecord):
     from_y: float
     x: float  # where it comes to rest
     y: float
-    angle: float  # at rest
-    turn_rad: float  # on the way
+    angle: float  # its angle at rest
+    turn_rad: float  # how far it spins on the way
     peak_m: float
     look: int  # an index into `Wreckage._looks`
     kind: int
@@ -79,7 +80,7 @@ class Wreckage:
         self._flights = zeros(_Flight, 0)
         self._ended: list[np.ndarray] = []
         self._keeps_ended = replay is not None
-        self._last_scrapes = [complex(math.inf)] * len(self._bodies)  # by car
+        self._last_scrapes = [complex(math.inf)] * len(self._bodies)  # where each car last left a scrape
         self._add([self._lying(Look(Kind.CONE), complex(*place), -math.inf) for place in dressing.cones])
         if replay:
             for frames in _moments_of(replay):
@@ -100,7 +101,7 @@ class Wreckage:
         return touch_of(self._ground, cars, self._bodies, car)
 
     def lying(self, time_s: float, view: View) -> list[Shown]:
-        """What is at rest in a view, lowest first."""
+        """The things that are at rest in a view, lowest first."""
         flights = self._flights
         there = (flights["rest_s"] <= time_s) & (time_s < flights["until_s"])
         seen = flights[there & view.sees(flights["x"], flights["y"], _MARGIN_M)]
@@ -108,19 +109,19 @@ class Wreckage:
         return [Shown(self._looks[look], x, y, angle) for _, look, x, y, angle in rows]
 
     def flying(self, time_s: float) -> list[Shown]:
-        """What is still moving."""
+        """The things that are still moving."""
         flights = self._flights
         moving = (flights["from_s"] <= time_s) & (time_s < flights["rest_s"]) & (time_s < flights["until_s"])
         return [self._on_the_way(flights[row], time_s) for row in np.flatnonzero(moving).tolist()]
 
     def thrown(self, after_s: float, until_s: float) -> list[Shown]:
-        """What set off between two times, where it set off."""
+        """The things that were thrown between two times, each at its starting place."""
         flights = self._flights
         rows = np.flatnonzero((after_s < flights["from_s"]) & (flights["from_s"] <= until_s)).tolist()
         return [Shown(self._looks[flights[row].look], flights[row].from_x, flights[row].from_y) for row in rows]
 
     def _on_the_way(self, flight: _Flight, time_s: float) -> Shown:
-        """It slows evenly, and hops twice."""
+        """A thing in mid-flight. It slows evenly, and hops twice."""
         from_s, rest_s, _, from_x, from_y, x, y, angle, turn_rad, peak_m, look, _ = flight.item()
         spent = (time_s - from_s) / (rest_s - from_s)
         to_go = (1 - spent) ** 2

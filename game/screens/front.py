@@ -15,7 +15,7 @@ from game.widgets.palette import NIGHT
 
 FIRST_ENTRY = FRect(96, 210, 330, 56)
 DIMMING = 95
-"""Of the race behind, which shows more here than behind other menus."""
+"""The opacity of the veil over the race, which shows more here than behind other menus."""
 SHADE_WIDTH, SHADE_OPACITY = 820, 200
 """A shade lies behind the logo and the entries. It fades out this many layout units from the menu's left edge."""
 

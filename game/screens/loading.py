@@ -165,7 +165,10 @@ def _menu_course(preferences: Preferences) -> Course:
 
 
 def _menu_race(course: Course) -> Race:
-    """It uses each kernel of a race once, so that none is loaded in the middle of play."""
+    """The race behind the menus.
+
+    Each kernel of a race is called once here, so that none is loaded in the middle of play.
+    """
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.plan import ENDLESS
     from game.race.race import Race

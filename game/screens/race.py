@@ -113,7 +113,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.app.load(without_intro)
 
     def _begin_intro(self) -> Intro | None:
-        """Only a race against someone, with a flag, has one."""
+        """A race has an intro only if it has rivals and a last lap."""
         race = self.race
         if len(race.scores) <= max(len(race.players), 1) or race.laps == ENDLESS:
             return None

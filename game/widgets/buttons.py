@@ -146,7 +146,7 @@ class Choice(Control):
 
 
 class ExplainedChoice(Choice):
-    """Its help is the entry in `helps` for the value on show."""
+    """A choice whose help is the entry in `helps` for the value on show."""
 
     def explaining(self, helps: Mapping[Any, str]) -> Self:
         self._helps = helps

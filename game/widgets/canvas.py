@@ -83,7 +83,7 @@ class Canvas:
 
     @classmethod
     def blank(cls, size: Point, scale: float) -> "Canvas":
-        """On a clear surface of its own, to make a picture for `image`. `size` is in layout units."""
+        """A canvas on a clear surface of its own, to make a picture for `image`. `size` is in layout units."""
         canvas = cls(pygame.Surface([max(round(side * scale), 1) for side in size], pygame.SRCALPHA))
         canvas.scale = scale
         canvas.width, canvas.height = size

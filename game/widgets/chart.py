@@ -13,11 +13,11 @@ from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, MUTED, RAISED, RULE, TEXT, Colour
 
 MOST_POINTS = 120
-"""On a line of a run's history."""
+"""The most points on a line of a run's history."""
 SAMPLES_PER_POINT = 8
 """About this many generations are averaged for a point that stands for more."""
 MARGIN_SHARE = 0.07
-"""Of the range of an axis's values, left free at each end."""
+"""The share of the range of an axis's values that is left free at each end."""
 Span = tuple[float, float]
 
 

@@ -11,7 +11,7 @@ from game.input.pads import MENU_KEYS, PAD_PRESS
 from game.widgets.canvas import Canvas, Point
 
 Direction = tuple[int, int]
-"""One step to the right and down."""
+"""The x and y of one step, where x is to the right and y is down."""
 Hints = tuple[tuple[str, str], ...]
 """Keys, each with what it does."""
 

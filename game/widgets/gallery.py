@@ -18,7 +18,7 @@ FRAME = 5
 """The width of a tile's border round its picture."""
 CAPTION_HEIGHT = 42
 ARROW_WIDTH = 52
-"""Of the strips to the left and right of the tiles, where a click turns the page."""
+"""The width of the strips to the left and right of the tiles, where a click turns the page."""
 
 
 class Caption(NamedTuple):

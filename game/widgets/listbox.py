@@ -17,7 +17,7 @@ TICK_WIDTH = 44
 
 class Column(NamedTuple):
     heading: str
-    x: float  # of its left edge, or of its right if it holds numbers
+    x: float  # the x of its left edge, or of its right edge if it holds numbers
     width: float
     numbers: bool = False
 
@@ -56,9 +56,9 @@ class ListBox(Control, Generic[T]):
         self.rows: Sequence[T] = ()
         self.index = 0
         self.empty = ""
-        """What it says while it has no rows."""
+        """The text that is shown while there are no rows."""
         self.colour_of: Callable[[T], Colour] | None = None
-        """Of a mark before each row's first cell."""
+        """Gives the colour of a mark before each row's first cell."""
         self._columns = columns
         self._cells = cells
         self._chosen = chosen
@@ -184,7 +184,7 @@ class TickList(ListBox[T]):
 
 
 class CheckList(TickList[str | None]):
-    """It keeps its own ticks. Its first row, None, ticks or clears all the others."""
+    """A list that keeps its own ticks. Its first row, None, ticks or clears all the others."""
 
     always_shows_selection = False
 

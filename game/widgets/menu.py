@@ -90,7 +90,7 @@ class Menu:
 
     @property
     def hints(self) -> Hints:
-        """Those of the focused control. In a row or a column, the first says which arrows move along it."""
+        """The focused control's hints. In a row or a column, the first hint says which arrows move along it."""
         if self._first is None:
             return self.focused.hints
         moving = ("Left / Right" if self._row else "Up / Down", "Move")

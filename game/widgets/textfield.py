@@ -16,11 +16,14 @@ TEXT_WANTED = pygame.event.custom_type()
 """Posted for each frame that shows a field, with its `area` in pixels. `Display` keeps text input on for that long."""
 NO_FONT = "This computer has no font for some of these letters, so they show as boxes."
 _LETTERS = string.ascii_lowercase + " " + string.digits + string.ascii_uppercase
-"""What Up and Down turn the last letter through."""
+"""The letters that Up and Down step the last letter through."""
 
 
 class TextField(Control):
-    """It takes every key of its menu, and Enter calls `entered`. Its first text is selected, so typing replaces it."""
+    """A field that takes every key of its menu.
+
+    Enter calls `entered`. The first text is selected, so typing replaces it.
+    """
 
     hints = (("Up / Down", "Last letter"), ("Right", "Add"), ("Left", "Erase"))
 

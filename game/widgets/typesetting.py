@@ -62,7 +62,7 @@ def can_show(text: str) -> bool:
 
 
 def runs_of(line: str, face: Face) -> list[LetterRun]:
-    """From left to right. The line reads that way, apart from each stretch of right-to-left words in it."""
+    """A line's runs of letters, from left to right on the screen. Each stretch of right-to-left words is reversed."""
     styles = [_style_of(letter, face) for letter in line]
     pairs = groupby(zip(line, styles, strict=True), key=lambda pair: pair[1])
     runs = [LetterRun("".join(letter for letter, _ in group), style) for style, group in pairs]

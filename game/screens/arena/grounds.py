@@ -27,7 +27,7 @@ Solid = Callable[[Random, float, float], list[Shape]]
 class _Grounds(Dressing):
     look: ClassVar[Style]
     solids: ClassVar[dict[str, Solid]]
-    """By an obstacle's kind. The other kinds look as they do on a circuit."""
+    """What makes each kind of obstacle. A kind that is not listed looks as it does on a circuit."""
 
     def __init__(self, lot: Lot) -> None:
         super().__init__(lot, self.look)

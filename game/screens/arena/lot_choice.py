@@ -20,11 +20,11 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
 
 FRAME = 5
 CAPTION = 32
-_SHOWN_M = 2 * HALF_LENGTH_M + 10  # from west to east
+_SHOWN_M = 2 * HALF_LENGTH_M + 10  # the width of the ground in a picture
 _SUPERSAMPLE = 2
 
 Size = tuple[int, int]
-"""In pixels."""
+"""A width and a height, in pixels."""
 
 
 class LotChoice(Choice):

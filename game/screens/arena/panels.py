@@ -27,7 +27,7 @@ LOW_SHARE = 0.3
 MEASURES: dict[Game, str] = {"hunters": "hits a minute", "scavengers": "cans a minute"}
 TALLIES: dict[Game, str] = {"hunters": "hits this round", "scavengers": "taken this round"}
 SMOOTHED_POINTS = 3
-"""Each point of the chart is the mean over this many points' spells."""
+"""Each point of the chart is averaged with earlier points, this many in all."""
 MOST_POINTS = 80
 
 
@@ -129,7 +129,7 @@ def _draw_clock(canvas: Canvas, box: FRect, left_s: float) -> None:
 
 
 def _draw_state(canvas: Canvas, box: FRect, match: Round) -> None:
-    """What the player can lose, and the gun."""
+    """Draw the player's cars or cans, the damage or the stock, and the gun's rounds."""
     player = match.fighters[match.you]
     hunters = match.game == "hunters"
     left = box.left + 62

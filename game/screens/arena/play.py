@@ -39,7 +39,7 @@ RESULTS_AFTER_S = 2.0
 AIM_SHOWN_S = 1.0
 """The aim of the game is shown until this long after the start."""
 OWN_TAG_SHOWN_S = 2.0
-"""Each of the player's cars is named until it is this old."""
+"""The player's car has a name tag for this long after each new life begins."""
 PANEL_SWAPS_M = 22.0
 """The brain's panel moves to the other side once the player is this far east or west of the middle."""
 PICKS_WITHIN_M = 5.0

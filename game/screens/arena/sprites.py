@@ -13,7 +13,7 @@ from game.art.light import SUN_X, SUN_Y, shadow_offset
 from game.widgets.palette import Colour
 
 GUN_M = 3.0
-"""From the middle of a car to the end of its gun."""
+"""The distance from the middle of a car to the end of its gun."""
 GUN_ANGLES = 96
 FIREBALL_FRAMES = 14
 FIREBALL_M = 5.5

@@ -32,7 +32,7 @@ class _Exhibit(NamedTuple):
 
 
 def best_place(career: Career, cup: Cup) -> int | None:
-    """Of the team's trophies from a cup."""
+    """The best place among the team's trophies from a cup."""
     return min((trophy.place for trophy in career.trophies if trophy.cup_id == cup.id), default=None)
 
 

@@ -97,7 +97,7 @@ class CareersScreen(MenuScreen):
             self.menu.focused = others[-1]
 
     def back(self) -> None:
-        """To the career that was open, unless it has been deleted."""
+        """Go back to the career that was open, unless it has been deleted."""
         for path, career in self._careers.items():
             if path.stem == self._open_stem:
                 self._enter(path, career)

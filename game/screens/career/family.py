@@ -59,7 +59,7 @@ class FamilyTree(Control):
         return FIRST_NODE.move(0, ROW_HEIGHT * branch.person.seat).move_to(left=self._column_left(branch.born))
 
     def parents_of(self, child: Branch) -> list[Branch]:
-        """Those that are on record."""
+        """A child's parents, as far as the tree has them."""
         racing_then = (each for each in self.branches if each.born < child.born <= (each.retired or child.born))
         return [each for each in racing_then if each.person.name in child.person.parents]
 

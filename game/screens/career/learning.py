@@ -30,7 +30,7 @@ LADDER = FRect(CARD.left + 16, CARD.top + 176, 232, 350)
 MAP = FRect(CARD.left + 270, CARD.top + 160, 440, 216)
 CHART = FRect(CARD.left + 320, CARD.top + 412, 380, 92)
 GENERATION_S = 2.5
-"""Each generation is on show for this long, in which it laps the map once. Breeding one takes less."""
+"""Each generation is shown for this long, in which it laps the map once. Breeding a generation takes less time."""
 CLIMB_ROWS_PER_S = 4
 _SMOOTHING_M = 12
 _MOST_MAP_POINTS = 160
@@ -40,7 +40,7 @@ class _Learned(NamedTuple):
     """What a generation has learned, measured from its lap."""
 
     line: Line
-    turn: int  # where it gained most on its parent, from 1
+    turn: int  # the turn where it gained most on its parent, counted from 1
     marked: np.ndarray  # at each sample of the centre line, whether its gain since the round began is above average
 
 
@@ -65,7 +65,7 @@ class LearningCard:
         return career.current.schooling or Schooling(line.best_s, (line.best_s,), (line,))
 
     def _place(self, generation: int) -> int:
-        """Among the rivals, by flying laps."""
+        """A generation's place among the rivals, by flying laps."""
         lap_s = self._schooling.laps_s[generation] or math.inf
         return 1 + sum(lap_of(rival.line_for(self._course)) <= lap_s for rival in self._rivals)
 
@@ -167,7 +167,7 @@ class LearningCard:
             canvas.text(key, (MAP.centerx, MAP.bottom + 10), 13, MUTED, anchor="center")
 
     def _draw_chart(self, canvas: Canvas) -> None:
-        """Its lap in each generation. The axes leave room for those that are still to come."""
+        """Chart the team-mate's lap in each generation. The axes leave room for the generations still to come."""
         schooling = self._schooling
         order = self._paddock.career.current.order
         last = max(len(schooling.laps_s) - 1 + (order.generations if order else 0), GENERATIONS_PER_ROUND)

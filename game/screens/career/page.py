@@ -11,7 +11,7 @@ from game.widgets.palette import NIGHT
 
 
 class CareerPage(MenuScreen):
-    """It has the player's name and stars in its top right corner."""
+    """A career's screen, with the player's name and stars in its top right corner."""
 
     def __init__(self, paddock: Paddock, parent: Screen | None = None) -> None:
         super().__init__(paddock.app, parent)

@@ -33,7 +33,7 @@ _ROADS = {
 
 
 def traits_in_words(person: Person) -> dict[Trait, str]:
-    """Those of its nature, which its lines are bred towards."""
+    """The traits of a rival's nature, which its lines are bred towards."""
     strength, weakness = person.traits.strength, person.traits.weakness
     assert strength is not None and weakness is not None
     return {
@@ -104,7 +104,7 @@ def biography_of_nemesis(career: Career) -> Biography | None:
 
 
 def draw_person(canvas: Canvas, box: FRect, biography: Biography) -> float:
-    """Its helmet, its name and its traits, with the parent that each came from. Returns the bottom of them."""
+    """Draw a rival's helmet, name and traits, with the parent that each trait came from. Returns the y below them."""
     person, role, sources, _ = biography
     draw_helmet(canvas, (box.left + 30, box.top + 30), 60, person.livery)
     canvas.text(person.name.upper(), (box.left + 72, box.top + 19), 26, face=TITLE, fit=box.width - 72)

@@ -20,7 +20,7 @@ from physics.course import Course
 from tracks.track import Track
 
 SIZE = (712, 367)
-"""In layout units."""
+"""The size of a picture, in layout units."""
 KEY_HEIGHT = 40
 SECOND_PARENT: Colour = (255, 170, 60)
 _NO_OUTLINES_S = 1e6

@@ -23,7 +23,7 @@ Topic = Literal["Winner", "Upset", "Streak", "Charge", "Title fight", "Nemesis",
 
 class Story(NamedTuple):
     topic: Topic
-    name: str  # of the driver that it is about
+    name: str  # the driver that the story is about
     livery: int
     headline: str
     detail: str
@@ -68,7 +68,7 @@ def _is_same(one: Placing, other: Placing) -> bool:
 
 
 def _wins_in_a_row(results: Sequence[RoundOrder]) -> int:
-    """Of the latest winner."""
+    """How many races in a row the latest winner has won."""
     return len(list(takewhile(lambda result: _is_same(result[0], results[-1][0]), reversed(results))))
 
 
@@ -107,7 +107,7 @@ def _charge_story(news: RoundNews) -> Story | None:
 
 
 def _title_story(news: RoundNews) -> Story | None:
-    """After a first round the leader is only the winner again."""
+    """There is none after the first round, when the leader is simply that race's winner."""
     if not news.earlier:
         return None
     leader, second, *_ = table_after([*news.earlier, news.result])
@@ -126,7 +126,7 @@ def _mates_place(result: RoundOrder) -> int:
 
 
 def _mate_story(news: RoundNews) -> Story | None:
-    """Only a race that stands out is news, and a win has been told already."""
+    """The team-mate is news only after a race that stands out. A win is already told by the winner's story."""
     place = _mates_place(news.result)
     if place == 1:
         return None

@@ -35,12 +35,12 @@ _NUDGE = 2.0
 _LEAST_NUDGE_M = 0.25
 """An arrow key moves what is selected by `_NUDGE` layout units, but no less than this."""
 _SNAPPED_ABOVE_PX_PER_M = 0.5
-"""Above this the zoom is one at which the race's tiles can be painted."""
+"""Above this zoom the map snaps to a zoom at which the race's ground tiles can be painted."""
 _WIDEST_SMOOTHED_PX = 2000
 
 
 class MapTool(Protocol):
-    """What the mouse and the keys work on the map. `Tool` describes each method."""
+    """The tool that the mouse and the keys work on the map. `Tool` describes each method."""
 
     def select(self, at: complex) -> bool: ...
     def grab(self, at: complex) -> bool: ...

@@ -29,7 +29,7 @@ from tracks.track import Track
 CARD = FRect(488, 112, 728, 290)
 NOTES = FRect(488, 412, 728, 248)
 LOOPS_WIDTH = 300
-"""Of the map of a file's loops, which takes the left of the notes' place."""
+"""The width of the map of a file's loops, which is drawn to the left of the notes."""
 WIDTHS_M = (None, *map(float, range(6, 25)))
 SCALES = (None, *scales.SCALES)
 LINE_NUMBERS = (None, *map(str, range(1, 1000)))
@@ -40,8 +40,8 @@ _CHOICE_FOR_FLAG = {"--width": "Width", "--scale": "Scale", "--pick": "Circuit"}
 
 class _Reading(NamedTuple):
     track: Track | None
-    notes: list[str]  # without a track, why there is none
-    loops: Sequence[MapLoop] = ()  # to pick from; with a track, the first is its own
+    notes: list[str]  # the repairs or, without a track, why there is none
+    loops: Sequence[MapLoop] = ()  # the loops to pick from; with a track, the first is that track's
 
 
 def _read(path: Path, options: Options) -> _Reading:
@@ -73,10 +73,13 @@ class ImportScreen(MenuScreen):
         self.pick: str | None = None
         self.reverse = False
         self.track: Track | None = None
-        """As the file was last read, which may be with earlier choices."""
+        """The track as the file was last read, which may have been with earlier choices."""
         self.notes: list[str] = []
         self.loops: dict[str | None, MapLoop] = {}
-        """By `pick`, the circuits of a map that holds several. One that is taken without a pick is under None."""
+        """The circuits of a map that holds several, by the `pick` that selects each.
+
+        The default circuit is under None.
+        """
         self._path = path
         self._reading = self.lookup(partial(_read, path))
         self._add = Action("Add to my tracks", self._save, "It can then be raced and edited.")
@@ -146,7 +149,7 @@ class ImportScreen(MenuScreen):
         canvas.text(text, (box.left + 24, box.top + 42), next(fitting, _NOTE_SIZES[-1]), anchor="topleft", wrap=wrap)
 
     def _draw_loops(self, canvas: Canvas, box: FRect) -> None:
-        """All of them as they lie on the map, with the picked one lit."""
+        """Draw all the circuits as they lie on the map, with the picked one lit."""
         canvas.panel(box)
         loops = list(self.loops.values())
         number = list(self.loops).index(self.pick) + 1
@@ -169,7 +172,7 @@ class ImportScreen(MenuScreen):
         self.pick = next(iter(loops))
         self._picking.values = list(self.loops)
         self._picking.enabled = True
-        if self.pick:  # none is likelier than the rest, so the player must choose
+        if self.pick:  # the file has no default circuit, so the player must choose
             self.menu.focused = self._picking
 
     def _name_of(self, pick: str | None) -> str:
@@ -180,7 +183,7 @@ class ImportScreen(MenuScreen):
         return f"{loop.name[:24]}, {length}" if loop.name else length
 
     def _save(self) -> None:
-        """Only what is on show, so nothing happens while the file is being read."""
+        """Save the track that is on show. Nothing happens while the file is still being read."""
         reading = self._reading.ask(self.options)
         if reading and reading.track:
             add = partial(add_track, reading.track.layout, self._path.stem)

@@ -31,7 +31,7 @@ def grid_step_m(px_per_m: float) -> int:
 
 
 def plan_picture(view: View, theme: Theme, track: Track | None, grid_m: int, oversize: int) -> pygame.Surface:
-    """It is drawn `oversize` times too large and scaled down, which smooths its edges."""
+    """The plan is drawn `oversize` times too large and scaled down, which smooths its edges."""
     width, height = view.size
     large = view._replace(px_per_m=view.px_per_m * oversize, size=(width * oversize, height * oversize))
     picture = pygame.Surface(large.size, 0, 32)

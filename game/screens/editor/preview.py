@@ -26,7 +26,7 @@ class _Wanted(NamedTuple):
 
 
 class Preview:
-    """Its work stops whenever `screen` is hidden."""
+    """Finds the problems and paints the picture in the background. The work stops whenever `screen` is hidden."""
 
     def __init__(self, screen: Screen) -> None:
         self.scenery = True

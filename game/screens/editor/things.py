@@ -27,7 +27,11 @@ STOCK: dict[str, Thing] = {
     "Rock": Obstacle("rock", 0.0, 0.0, 3.0, 2.5),
     "Post": Obstacle("post", 0.0, 0.0, 0.8, 0.8),
 }
-"""All floats, as they are read back from a file. An int would give the saved track another fingerprint."""
+"""The things that a click can place.
+
+All numbers are floats, as they are when read back from a file, since an int would give the saved track another
+fingerprint.
+"""
 BUMP_HEIGHTS_M = Limits(-3, 3, 0.1)
 BUMP_SIDES_M = Limits(4, 60, 1)
 OBSTACLE_SIDES_M = Limits(0.5, 30, 0.5)

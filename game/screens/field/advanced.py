@@ -32,7 +32,7 @@ class AdvancedFieldScreen(PageScreen):
         self.menu = Menu([*rows, self.cars, back], in_order=True)
 
     def update(self, dt: float) -> None:
-        if list(self.cars.rows[1:]) != list(self.picker.cars):  # one was dropped on the window
+        if list(self.cars.rows[1:]) != list(self.picker.cars):  # a car file was dropped on the window
             self.cars.fill(["", *self.picker.cars], self.cars.index)
         super().update(dt)
 

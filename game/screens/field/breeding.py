@@ -43,7 +43,7 @@ class BreedingScreen(Dialog):
         self.breeding = app.lab.breed(breeding)
         self.job = cast(Job[Bred], self.breeding.job)
         self.stable: Stable | None = None
-        """Once the work is over."""
+        """The rivals that were bred, once the work is over."""
         self._onward = onward
         self._go = Action(verb, self._go_on)
         self._is_over = False

@@ -35,7 +35,7 @@ from tracks.track import GRID_SLOTS
 FIRST_CARD = FRect(488, 112, 238, 129.25)
 CARDS_PER_ROW = 3
 CAR_LENGTH, HELMET_SIZE = 104, 54
-"""In layout units."""
+"""The sizes of a card's two pictures, in layout units."""
 
 
 class Card(NamedTuple):

@@ -19,7 +19,7 @@ from tracks.track import load_track
 
 
 def ask_name(app: Host, parent: Screen, driver: AnyDriver) -> None:
-    """As after any dialog, the parent's lookups are asked again on return, and they wait for the save."""
+    """The parent screen shows the new name by itself: its lookups run again when the dialog closes, after the save."""
 
     def rename(name: str) -> None:
         app.save(lambda: rename_driver(driver, name))

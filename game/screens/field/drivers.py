@@ -53,15 +53,15 @@ _ABOUT_DRIVERS = "Each driver that you enter has a name, a livery, and a record 
 class _Row(NamedTuple):
     driver: AnyDriver
     profile: Profile
-    livery: int  # that it would race in, which is not its own if another in the field has that
-    model: CarModel  # that it would drive
-    is_regular: bool  # it races here unless it is taken out
-    tracks_known: int  # of those to be raced, for how many it has waypoints
+    livery: int  # the livery that it would race in, which is not its own if another driver in the field has that
+    model: CarModel  # the car that it would drive
+    is_regular: bool  # whether it races here unless the player unticks it
+    tracks_known: int  # how many of the tracks to be raced it has waypoints for
     is_eased: bool
 
 
 class DriversScreen(MenuScreen):
-    """Each tick is remembered as it is made."""
+    """A list of drivers to tick. Each tick is saved as it is made."""
 
     title = "Your drivers"
     lists_bots = False
@@ -73,7 +73,8 @@ class DriversScreen(MenuScreen):
         self.picker = lineup.picker
         self._lineup = lineup
         self._tracks = lineup.tracks
-        self._shipped_ticks = dict(app.preferences.field)  # so that a shipped driver's row outlasts its tick
+        # A copy, so that unticking a shipped driver does not remove its row.
+        self._shipped_ticks = dict(app.preferences.field)
         self._listing = self.lookup(self._read_rows)
         self._rows: list[_Row] | None = None
         """Both the drivers and the bots, since they share the grid."""
@@ -161,7 +162,7 @@ class DriversScreen(MenuScreen):
         return sorted(rows, key=lambda row: (-row.tracks_known, name_of(row.driver).casefold(), row.driver.id))
 
     def _selves_of(self, driver: Driver, model: CarModel, namesakes: Namesakes) -> list[Driver]:
-        """For each of the tracks where a driver has waypoints, the driver that holds them."""
+        """The driver or its namesake for each track to be raced, on the tracks where one has waypoints."""
         return list(filter(None, (namesakes.driver_for_track(Course(track, model), driver) for track in self._tracks)))
 
     def _cells(self, row: _Row) -> tuple[str, ...]:

@@ -36,11 +36,11 @@ class FieldQuestion(NamedTuple):
 
 class FieldSummary(NamedTuple):
     guests: list[AnyDriver]
-    liveries: list[int]  # that the guests race in
+    liveries: list[int]  # the liveries that the guests race in
     cars: tuple[CarModel, ...]
-    unbred: list[Course]  # where the stock rivals have no champion to descend from
+    unbred: list[Course]  # the courses on which the stock rivals have no champion to descend from
     borrowing: list[str]  # the guests that have no waypoints for some track
-    in_other_cars: list[str]  # those that drive a car which they were not bred for
+    in_other_cars: list[str]  # the guests that drive a car which they were not bred for
     left_at_home: list[str]  # drivers that were bred for just this, and have never been ticked
 
 

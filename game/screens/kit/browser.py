@@ -68,7 +68,7 @@ def _cells(entry: Entry) -> tuple[str, str]:
 
 
 class BrowserScreen(MenuScreen):
-    """With `folders`, it picks a folder to share. Otherwise it picks a file with one of the `suffixes`."""
+    """Picks a file with one of the `suffixes` or, with `folders`, a folder to share."""
 
     noun = "driver"
     suffixes: tuple[str, ...] = (".json",)

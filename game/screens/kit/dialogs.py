@@ -32,7 +32,7 @@ class Dialog(MenuScreen):
     def offer(self, answers: Sequence[Action]) -> None:
         width = (self.box.width - 48 + GAP) / len(answers) - GAP
         first = FRect(self.box.left + 24, self.box.bottom - 68, width, 44)
-        columns = max(len(answers), 2)  # with two or more, even a lone answer has its label centred
+        columns = max(len(answers), 2)  # `grid` centres labels only if there are two columns or more
         self.menu = Menu(grid(answers, first, columns))
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -72,7 +72,7 @@ class TextScreen(ConfirmScreen):
         super().__init__(app, parent, question, "", "OK", lambda: answered(self.field.text))
         box = FRect(self.box.left + 24, self.box.top + 72, self.box.width - 48, 50)
         self.field = TextField(box, text, limit, self.agree)
-        self.menu = Menu([*self.menu.items, self.field], focus=1)  # on OK
+        self.menu = Menu([*self.menu.items, self.field], focus=1)  # the focus starts on OK
 
     def current_hints(self) -> Hints:
         return (("A–Z", "Type"), *self.field.hints, ("Enter", "OK"), ("Esc", "Cancel"))

@@ -24,7 +24,10 @@ from physics.units import MPH
 
 T = TypeVar("T")
 HandOver = Callable[[Callable[[], RaceSetup | Championship]], None]
-"""In place of starting what has been set up, a screen may give this a function that makes it."""
+"""Takes a function that makes the race that has been set up.
+
+A set-up screen that has one calls it, and starts no race.
+"""
 
 SETUP_ROW = FRect(64, 112, 400, 48)
 TILES = FRect(64, 112, 1152, 436)
@@ -36,7 +39,7 @@ CAR_UNITS_PER_M = 54
 
 
 class GalleryScreen(MenuScreen, Generic[T]):
-    """It opens on the item that is `current`. Choosing an item goes back."""
+    """A gallery that opens on the item `current`. Choosing an item goes back."""
 
     def __init__(
         self, app: Host, parent: Screen, picker: Picker, items: Sequence[T], current: T, *extras: Control
@@ -137,7 +140,7 @@ class CarGalleryScreen(GalleryScreen[str]):
 
 
 class SetupScreen(PickerScreen):
-    """Its rows for the track and the car open galleries, and so does a click on a card."""
+    """A screen whose rows for the track and the car open galleries. So does a click on either card."""
 
     hand_over: HandOver | None = None
 

@@ -8,7 +8,7 @@ MOST_HINTS_IN_A_QUARTER = 4
 
 
 def starting_hints(app: Host, devices: Devices, players: int, pause_key: str) -> list[tuple[str, str]]:
-    """For one player at the start of a race. A part of a split screen has room for fewer."""
+    """The keys that one player is shown at the start of a race. A pane of a split screen has room for fewer."""
     hints = [*driving_hints(app, devices), (key_of(app, "reset", devices), "Reset")]
     if players == 1:
         return [*hints, (app.key_for("overlay"), "Waypoints"), (app.key_for("coach"), "Coach"), (pause_key, "Pause")]

@@ -16,7 +16,7 @@ from game.widgets.menu import GAP, Menu
 
 
 class PauseScreen(MenuOverPlay):
-    """Its menu is Resume, the `offers`, Options and the `ways_out`."""
+    """A menu of Resume, the `offers`, Options and the `ways_out`."""
 
     music = "race"
     leaving = "Resume"

@@ -143,7 +143,7 @@ class Picker:
 
 
 class CourseScreen(MenuScreen):
-    """It can draw the cards of a track and a car."""
+    """A screen that can draw the cards of a track and a car."""
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app, parent)

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 class Pictures(Generic[K, T]):
-    """One place on a screen. Its first picture is painted while the screen loads, and later ones by a job."""
+    """The pictures for one place on a screen. The first is painted while the screen loads, and later ones by a job."""
 
     def __init__(self, screen: MenuScreen, paint: Callable[[K], T]) -> None:
         self._screen = screen
@@ -29,7 +29,7 @@ class Pictures(Generic[K, T]):
         self._painted: dict[K, T | None] = {}
 
     def get(self, subject: K) -> T | None:
-        """None until it is painted."""
+        """The subject's picture, or None until it is painted."""
         if not self._painted.get(subject):
             self._painted[subject] = (self._paint if self._screen.is_warming_up else self._painting.ask)(subject)
         return self._painted[subject]

@@ -34,7 +34,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 
 BACKDROP_DIMMING = 170
-_ESC_HINT_WIDTH = 56  # of its key and its margins
+_ESC_HINT_WIDTH = 56  # the width of the Esc key in the hints, with its margins
 _PAD_HINTS = {"Enter": "A", "Esc": "B", "Arrows": "D-pad"}
 _NOT_ON_A_PAD = ("Space", "Delete")
 
@@ -52,7 +52,7 @@ class TrackUse(NamedTuple):
 
     label: str
     about: str
-    screen_for: Callable[[Screen, Track], Screen]  # from the editor and the track as it is drawn; in the background
+    screen_for: Callable[[Screen, Track], Screen]  # builds a screen, in the background, from the editor and its track
     pick: Callable[[str], object]  # is given the track's id whenever the track is saved
 
 
@@ -123,9 +123,9 @@ class Screen(ABC):
     full = False
     """Whether it draws its own background, and leaves no room for the label that shows how training goes."""
     status_top = 16.0
-    """Where that label begins, in layout units."""
+    """The top of the label that shows how training goes, in layout units."""
     notice_top = 12
-    """Where a notice begins, in layout units, so that it covers nothing that must be read."""
+    """The top of a notice, in layout units. A screen moves it so that it covers nothing that must be read."""
     pointer = True
     music = "menu"
 
@@ -230,7 +230,7 @@ class MenuScreen(Screen):
             canvas.text(self.title.upper(), (64, 62), 42, face=TITLE, fit=700)
         self.draw_content(canvas)
         self.menu.draw(canvas)
-        if self.app.screen is not self:  # it is the still behind a dialog, which has hints of its own
+        if self.app.screen is not self:  # this screen is behind a dialog, which has hints of its own
             return
         hints = self.current_hints()
         if self.app.using_pad:

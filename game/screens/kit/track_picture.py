@@ -17,9 +17,9 @@ from tracks.track import Track
 SUPERSAMPLE = 2
 MOSAIC_GAP = 3
 MARGIN_SHARE = 0.25
-"""Of the picture's height, which lies above and below the road's centre line together."""
+"""The room above and below the road's centre line together, as a share of the picture's height."""
 SEA_SHARE = 0.1
-"""Of the picture's height, which a track on a waterfront gives up to the sea."""
+"""The share of the picture's height that a track on a waterfront gives up to the sea."""
 MAP_BORDERS = 20
 """The layout units of that margin which a `TrackMap` leaves by itself."""
 ROAD_HALF_WIDTH_SHARE, LEAST_HALF_WIDTH = 0.028, 3.0
@@ -28,7 +28,7 @@ KERB_CURVATURE = 1 / 70
 """Per metre. A tarmac bend that is tighter than this has kerbs."""
 KERB_STRIPE_DISCS = 4
 AREA_PER_BUSH = 330
-"""In square layout units."""
+"""The area of the picture for each bush, in square layout units."""
 SHORE_GAP, STAND_GAP, STAND_PITCH = 1.7, 2.6, 4.0
 """In halves of the road's width: from the centre line to the sea and to a stand, and from one stand to the next."""
 SEA_WALL, SEATS = (206, 200, 186), (226, 214, 196)
@@ -103,7 +103,7 @@ def _paint_bushes(canvas: Canvas, style: Style, road: np.ndarray, half_width: fl
 
 
 def _paint_sea(canvas: Canvas, style: Style, shore: float, half_width: float, rng: np.random.Generator) -> None:
-    """Below `shore`, with a sea wall and boats."""
+    """Paint the sea below `shore`, with a sea wall and boats."""
     if shore > canvas.height:
         return
     sea = FRect(0, shore, canvas.width + 1, canvas.height - shore + 1)
@@ -114,7 +114,7 @@ def _paint_sea(canvas: Canvas, style: Style, shore: float, half_width: float, rn
 
 
 def _paint_stands(canvas: Canvas, style: Style, line: np.ndarray, road: np.ndarray, half_width: float) -> None:
-    """On the outside of the road: at the start or, in a stadium, wherever there is room."""
+    """Stands go on the outside of the road: at the start or, in a stadium, wherever there is room."""
     points = road @ (1, 1j)  # as complex numbers, so that a product with 1j turns a direction to its right
     along = np.cumsum(np.abs(np.diff(points, prepend=points[0]))) / half_width
     outside = 1j if line["curvature"].sum() > 0 else -1j

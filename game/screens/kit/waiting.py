@@ -11,7 +11,7 @@ ABOUT_BASELINE = "The baseline is a plain lap along the centre line. It is found
 
 
 def in_words(progress: Progress, otherwise: str = "") -> str:
-    """Such as "Finding the baseline: 40%"."""
+    """A job's progress as text, such as "Finding the baseline: 40%"."""
     text = progress.text or otherwise
     return f"{text}…" if progress.share is None else f"{text}: {min(max(progress.share, 0), 1):.0%}"
 

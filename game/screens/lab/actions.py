@@ -36,7 +36,10 @@ def is_entered(app: Host, driver: AnyDriver) -> bool:
 
 
 def race_drivers(screen: Screen, way_back: str, course: Course, drivers: Sequence[AnyDriver], players: int = 1) -> None:
-    """With no players, they are watched. `way_back` labels the button that returns to `screen`."""
+    """Start a race with these drivers; with no players it is watched.
+
+    `way_back` labels the button that returns to `screen`.
+    """
     app = screen.app
     rivals = app.preferences.rivals + 1 - players  # a rival takes the place of a player who watches
     setup = RaceSetup.preferred(app.preferences, course, players=players, rivals=rivals, guests=tuple(drivers))

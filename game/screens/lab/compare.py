@@ -31,7 +31,7 @@ HOLD_S = 0.8
 """The cars stand at the corner's exit for this long, before they take it again."""
 LONGEST_NAME = 30
 _NOT_CHOSEN = 0
-"""In place of a corner's number, until the first laps show where the drivers differ most."""
+"""The corner's number until the first laps show where the drivers differ most."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class _Picture(NamedTuple):
 
 
 class CompareScreen(MenuScreen):
-    """It opens on the one or two drivers of `first`, at the corner where they differ most."""
+    """Opens on the one or two drivers of `first`, at the corner where they differ most."""
 
     full = True
 
@@ -64,7 +64,7 @@ class CompareScreen(MenuScreen):
         super().__init__(app, parent)
         self._course = course
         self._drivers: list[Driver | None] = [*first, None, *(driver for driver in others if driver not in first)]
-        """None is the baseline, which may have yet to be found."""
+        """The drivers on offer. None stands for the baseline, which may not have been found yet."""
         self.a, self.b = 0, 1  # indices of the two on show
         self.corner = _NOT_CHOSEN
         self.duel: Duel | None = None

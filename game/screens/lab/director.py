@@ -11,12 +11,12 @@ LIVE_WHOLE_LAP_SPEED = 2
 BRED_AHEAD = 2
 """A run from random keeps this many generations ahead of the one on show, so that a change to it is soon seen."""
 CURTAIN_S = 0.8
-"""Between one generation and the next."""
+"""The pause between one generation and the next."""
 MILESTONE_S = 6.0
 
 
 class Director:
-    """For one assignment. A run from random is played one generation at a time, and any other live."""
+    """Plays one assignment. A run from random is played one generation at a time, and any other run is played live."""
 
     def __init__(self, training: TrainingSession, state: RunState, timeline: Timeline, theatre: Theatre) -> None:
         self._training = training
@@ -30,8 +30,8 @@ class Director:
         self.seen = 0
         """The furthest generation that has been played to its end."""
         self.milestones: dict[int, list[str]] = {}
-        """Of those that have been seen."""
-        self._waits = False  # at the end of a generation, and does not go on to the next
+        """The milestones of the generations that have been played, by generation."""
+        self._waits = False  # whether to stop at the end of this generation
         self._curtain_s = 0.0
         self._announcement = ""
         self._announced_s = 0.0
@@ -51,7 +51,7 @@ class Director:
         return Cue(timeline.generation, shot, 0 if self.is_frozen else speed, following, timeline.earlier is None)
 
     def update(self, dt: float, state: RunState, record_s: float | None) -> None:
-        """After the theatre's. `record_s` is the player's best lap."""
+        """Call it after `Theatre.update`. `record_s` is the player's best lap."""
         self._go_on_when_over(dt, state)
         self._announce_milestones(dt, state, record_s)
         is_paced = self._assignment.settings.from_random and self._timeline.speed is not LIVE

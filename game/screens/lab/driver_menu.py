@@ -29,7 +29,7 @@ _ABOUT_EXPORTS = "A friend can import the driver file. The history has each gene
 
 
 class DriverMenu(ListDialog):
-    """It lists only what applies to the driver. `others` are the drivers that it can be compared with."""
+    """The actions that apply to one driver. `others` are the drivers that it can be compared with."""
 
     def __init__(self, app: Host, parent: Screen, course: Course, driver: Driver, others: Sequence[Driver]) -> None:
         self._course = course

@@ -23,7 +23,7 @@ from physics.course import Course
 
 LEAST_HEAD_START_S = 1
 LONGEST_HEAD_START_LAPS = 0.6
-"""Of the player's lap, so that the rival has left the grid before the player comes round."""
+"""As a share of the player's lap. The rival must have left the grid before the player comes round."""
 
 
 def head_start(own_s: float, rivals_s: float, most_laps: int) -> tuple[int, int]:
@@ -69,7 +69,8 @@ class DuelScreen(Dialog):
             chase = counted(chase_laps, "lap")
             about = f"Generation {champion.generation} waits {head_start_s} s, and has {chase} to catch you."
             offers.append(Offer("Take a head start", partial(self._race, champion, chase_laps, head_start_s), about))
-            if abs(timed[nearest] - own_s) * laps > LEAST_HEAD_START_S * 3:  # no generation is slow enough
+            # No generation is near the player's pace, so the head start comes first.
+            if abs(timed[nearest] - own_s) * laps > LEAST_HEAD_START_S * 3:
                 offers.reverse()
         about = f"You and generation {champion.generation} set off at the same moment."
         if not timed:

@@ -29,7 +29,7 @@ class ListDialog(Dialog):
         self.menu = Menu(grid(items, first))
 
     def closing(self, label: str, run: Callable[[], object], about: str = "") -> Action:
-        """It goes back to the parent first, so that whatever it opens leads back there."""
+        """An action that closes this dialog before it runs, so that whatever it opens leads back to the parent."""
 
         def close_and_run() -> None:
             self.back()

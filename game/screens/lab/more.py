@@ -30,7 +30,7 @@ def named_leader(state: RunState, name: str) -> Driver | None:
 def champions_of(
     leader: Driver, genomes: Mapping[int, Genome], generations: Iterable[int], name: str | None = None
 ) -> list[Driver]:
-    """As drivers, each once. By default each is named after its generation."""
+    """The champions of some generations, as drivers, each once. By default each is named after its generation."""
     return [
         structs.replace(
             leader.with_genome(genomes[number]),

@@ -42,7 +42,7 @@ def draw_title(canvas: Canvas, assignment: Assignment, name: str, setup: Setup) 
 
 
 def draw_news(canvas: Canvas, room: FRect, text: str, plate: Colour, ink: Colour) -> FRect:
-    """In the top right corner of `room`."""
+    """Draw a piece of news in the top right corner of `room`."""
     wrap = room.width - 32
     width, height = canvas.extent(text, 16, MEDIUM, wrap)
     box = FRect(room.right - width - 32, room.top, width + 32, height + 22)

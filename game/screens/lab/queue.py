@@ -79,7 +79,7 @@ class QueueScreen(MenuScreen):
         return f"{track.name if track else run.track} · {car.name if car else run.car} · {run.settings.style}"
 
     def _runs_left_over(self) -> list[Queued]:
-        """Of the last queue, without those whose track or car has gone."""
+        """The runs of the last queue, without those whose track or car has gone."""
         picker = self._picker
         return [run for run in self.app.lab.options.queue if run.track in picker.tracks and run.car in picker.cars]
 

@@ -28,7 +28,7 @@ PRESSURES = (0, 0.5, 1, 2, 3)
 MUTATIONS = (0, 0.25, 0.5, 1, 1.5, 2, 3)
 WAYPOINT_COUNTS = range(MIN_WAYPOINTS, MAX_WAYPOINTS + 1, 5)
 LISTED_SEEDS = range(100)
-"""Those that the arrows step through. Any other can be typed."""
+"""The seeds that the arrows step through. Any other seed can be typed."""
 
 _HELP = {
     "method": "For Breed a winner and the queue. Classic is Sam Redfern's genetic algorithm; tuned is much faster.",
@@ -42,9 +42,9 @@ _HELP = {
     "seed": "The same seed and settings breed the same driver. Type a number to set one.",
     "cores": "Processor cores to train on. Automatic leaves one for the game.",
 }
-"""By field of `LabOptions`."""
+"""The help for each field of `LabOptions`."""
 _LABELS = {"crossover": "Two parents", "elite": "Survivors", "pressure": "Favour the best", "laps": "Laps timed"}
-"""For the fields whose own names would need explaining."""
+"""Labels for the fields whose own names would need explaining."""
 _SHARED_HELP = "Pool evolution with friends: its drivers join your runs as migrants, and your champions are put there."
 
 
@@ -106,7 +106,7 @@ class SettingsScreen(MenuScreen):
         return Choice(_LABELS.get(field, field.capitalize()), self._options, field, values, _HELP[field], show)
 
     def _optional_choice(self, field: str, numbers: range, unset: str) -> Choice:
-        """Its first value is None, which is shown as `unset`."""
+        """A choice whose first value is None, which is shown as `unset`."""
         return self._choice(field, [None, *numbers], lambda number: unset if number is None else str(number))
 
     def _type_seed(self, event: pygame.Event) -> None:

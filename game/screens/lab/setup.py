@@ -74,7 +74,10 @@ class TrainingSetupScreen(SetupScreen):
         self._breed.help = f"{self.starts.describe()} {self._unusual_terms()}"
 
     def _unusual_terms(self) -> str:
-        """What has been chosen under Advanced outlasts the game, so a run must not come as a surprise."""
+        """Sentences on the unusual choices under Advanced.
+
+        Those are kept between launches, so the player may have forgotten them.
+        """
         options = self.app.lab.options
         terms = {
             "It breeds in the wet.": options.weather == "wet",

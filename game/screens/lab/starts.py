@@ -51,7 +51,7 @@ class Starts:
 
     @property
     def parent(self) -> Driver | np.ndarray | None:
-        """None for a start from scratch, and if there is no such driver or lap."""
+        """The driver or lap to start from. None for a start from scratch, or if there is no such driver or lap."""
         saved = self._saved
         if self.origin == BEST_DRIVER and saved.drivers:
             return ranked(list(saved.drivers), course_fingerprint(self._picker.course), self._options.style)[0]

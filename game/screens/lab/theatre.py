@@ -26,7 +26,7 @@ from game.widgets.palette import NIGHT
 TRACED_CHAMPIONS = 6
 """The thread from each waypoint leads back through this many earlier champions."""
 REFRESH_S = 2.0
-"""While it follows the run, the pack is recorded again this often."""
+"""While the lab shows the latest generation, the pack is recorded again this often."""
 REST_AFTER_FAILURE_S = 6.0
 LONGEST_FRAME_S = 0.1
 
@@ -38,7 +38,7 @@ class Cue(NamedTuple):
     shot: int
     speed: float
     following: int | None  # the generation to get ready, if they are played one by one and each from its start
-    is_latest: bool  # and so about to be replaced
+    is_latest: bool  # whether this is the run's latest generation, which a newer one will soon replace
 
 
 class _Act(NamedTuple):
@@ -54,7 +54,7 @@ class _Framing(NamedTuple):
 
 
 class Theatre:
-    """For one assignment. `room` is the part of the screen that no panel covers. Only `update` starts jobs."""
+    """Shows one assignment. `room` is the part of the screen that no panel covers. Only `update` starts jobs."""
 
     def __init__(self, jobs: Jobs, assignment: Assignment, room: FRect, units: str) -> None:
         self.stage: Stage | None = None
@@ -82,12 +82,12 @@ class Theatre:
 
     @property
     def generation(self) -> int | None:
-        """That the pack on show belongs to."""
+        """The generation of the pack that is on show."""
         return self.pack.show.generation if self.pack.show else None
 
     @property
     def progress(self) -> Progress | None:
-        """Of what the viewer is waiting for: the view that was asked for, or the first cars."""
+        """The progress of what the viewer is waiting for: the view that was asked for, or the first cars."""
         if self._painting.waiting:
             return _named(self._painting.progress, "Painting the track")
         if self._is_lining_up and self._driving and self._driving.pending and not (self.pack.show and self.ready):
@@ -184,7 +184,7 @@ class Theatre:
             self.stage = stage
 
     def _warm_up_worker(self) -> None:
-        """Once, while the run finds its baseline."""
+        """Start the worker process, once, while the run finds its baseline."""
         if not self._driving:
             self._driving = self._jobs.drive(lambda workers: workers.map(warm_up, [(self._course,)]))
 

@@ -13,7 +13,7 @@ from game.widgets.slider import Slider
 
 LIVE = None
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, LIVE)
-"""At a number the generations play one by one. Live is always the latest, however fast they are bred."""
+"""At a numbered speed the generations play one by one. Live always shows the latest, however fast they are bred."""
 TIME_LAPSE_S = 8.0
 _BOX = FRect(16, 607, 876, 58)
 _RAIL = FRect(220, 633, 590, 6)
@@ -33,7 +33,7 @@ class Timeline:
         self._speed: float | None = LIVE
         self._latest = 0
         self._stops: list[int] = []  # the generations whose champions are kept
-        self._played_share: float | None = None  # of the time lapse, while that plays
+        self._played_share: float | None = None  # how much of the time lapse has played; None while it is off
 
     @property
     def speed(self) -> float | None:
@@ -69,7 +69,7 @@ class Timeline:
         self.slider.position = bisect_left(self._stops, self.generation)
 
     def draw(self, canvas: Canvas, run_is_alive: bool, milestones: Iterable[int]) -> None:
-        """All but the slider itself, which the menu draws."""
+        """Draw everything but the slider, which the menu draws."""
         canvas.panel(_BOX, alpha=240)
         heading = canvas.text("GENERATION", (32, _BOX.centery + 3), 12, MUTED, BOLD)
         canvas.text(f"{self.generation:,}", (heading.right + 8, _BOX.centery), 34, face=TITLE, fit=88)

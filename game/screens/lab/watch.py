@@ -50,7 +50,7 @@ HELP = FRect(900, 607, 364, 58)
 RIGHT_PANELS = FRect(896, 0, 384, 720)
 BOTTOM_PANELS = FRect(0, 604, 1280, 116)
 LONGEST_PROBLEM = 240
-"""In characters."""
+"""The most characters of an error that are shown."""
 CLICK_REACH = 14
 
 
@@ -68,10 +68,10 @@ class TrainingScreen(MenuScreen):
         self.timeline = Timeline()
         self._chart = KeptPanel(CHART)
         self._covered: list[FRect] = []
-        """By panels in the last frame. The waypoints' labels keep clear of them."""
+        """The boxes that panels covered in the last frame. The waypoints' labels keep clear of them."""
         self._naming = self.lookup(database().driver)
         self._record = self.lookup(_own_record_s)
-        self._name = ""  # of the run's driver in the library, where it may have been renamed
+        self._name = ""  # the name of the run's driver in the library, where it may have been renamed
         self._view = Choice("View", self, "shot", (), "See the whole lap, ride along, or stand at a corner.", shot_name)
         speed_help = "Play each generation's first lap in turn. Live breeds flat out, and shows the latest."
         self._speed = Choice("Speed", self.timeline, "speed", SPEEDS, speed_help, speed_name, wraps=False)

@@ -28,7 +28,10 @@ _PAD_ACTIONS = {pygame.K_LEFT: "left", pygame.K_RIGHT: "right", pygame.K_ESCAPE:
 
 
 class JoiningScreen(MenuScreen):
-    """Each set of keys and each gamepad speaks for itself. `onward` builds the screen that takes the seats."""
+    """Each set of keys and each gamepad joins and picks its own car.
+
+    `onward` builds the screen that takes the seats.
+    """
 
     title = "Split screen"
     raw_input = True

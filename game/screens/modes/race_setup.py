@@ -43,7 +43,7 @@ FORMAT_CLASSES: dict[RaceKind, type[Format]] = {
 
 
 class RaceSetupScreen(SetupScreen):
-    """With `seats`, it is for a split screen. With no players, the race is watched. With `hand_over`, it is online."""
+    """Sets up a race: for a split screen with `seats`, to be watched with no players, or online with `hand_over`."""
 
     def __init__(
         self,

@@ -40,7 +40,7 @@ _NO_LAPS = (
 
 
 def draw_way_in(canvas: Canvas, addresses: Sequence[Address], code: str) -> None:
-    """In the top right corner."""
+    """Draw the game's address and code in the top right corner."""
     box = FRect(PROGRAMME.right - 380, 30, 380, 72)
     canvas.panel(box)
     canvas.text("ADDRESS", (box.left + 18, box.top + 18), 12, MUTED, BOLD)
@@ -117,7 +117,10 @@ class TablesScreen(MenuScreen):
 
 
 def _places_shown(rows: Sequence[Standing], members: Collection[str]) -> list[int]:
-    """More may have raced than the table holds. Those who are in the game then come before the lowest of the others."""
+    """The places to list.
+
+    If more have raced than the table holds, the lowest of those who are not in the game are left out.
+    """
     by_right = sorted(range(1, len(rows) + 1), key=lambda place: rows[place - 1].driver.name not in members)
     return sorted(by_right[:SHOWN_MEMBERS])
 

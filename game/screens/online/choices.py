@@ -20,14 +20,14 @@ from tracks.track import Track
 
 MOST_DRIVERS, MOST_BRAINS = 20, 10
 LONGEST_RING = 1500
-"""In waypoints. A driver with more would not fit in a message."""
+"""The most waypoints that a driver can bring. A driver with more would not fit in a message."""
 
 
 class Venue(NamedTuple):
     """What this computer has for a programme. Finding it takes a while."""
 
     track: Track
-    cars: dict[str, CarModel]  # those on offer that it has too
+    cars: dict[str, CarModel]  # the cars on offer that this computer has too
     drivers: list[Driver | Brain]  # the player's drivers for that track, quickest first, and their brains
 
     @classmethod
@@ -48,25 +48,28 @@ def _lap_s(driver: Driver) -> float:
 class Choices:
     def __init__(self, preferences: Preferences) -> None:
         self.car = ""
-        """Until the player picks one, it is the host's own choice."""
+        """The id of the player's car. While it is empty, the player drives the host's choice."""
         self.name = ""
-        """In place of the player's usual one."""
+        """A name to use in place of the player's usual name, unless it is empty."""
         self.driver: Driver | Brain | None = None
         self.is_racing = True
         self.is_ready = False
-        """Only a host that starts its races by itself asks this."""
+        """Whether the player is ready. Only a host that starts its races by itself asks for this."""
         self._preferences = preferences
 
     def car_in(self, programme: Programme) -> str:
         return self.car if any(car.id == self.car for car in programme.cars) else programme.cars[0].id
 
     def course_at(self, venue: Venue, programme: Programme) -> Course | None:
-        """None for a car that only the host has."""
+        """The track with the player's car. None for a car that only the host has."""
         model = venue.cars.get(self.car_in(programme))
         return Course(venue.track, model) if model else None
 
     def move_to(self, venue: Venue) -> None:
-        """On another track, the driver's namesake there takes its place. With none, the driver borrows a line."""
+        """On another track, the player's driver of the same name takes over.
+
+        If there is none, the driver borrows a line.
+        """
         if self.driver and self.driver not in venue.drivers:
             self.driver = next((each for each in venue.drivers if each.name == self.driver.name), self.driver)
 

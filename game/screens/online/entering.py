@@ -49,7 +49,7 @@ def with_a_name(app: Host, go: Callable[[], object]) -> None:
 
 
 def host(app: Host) -> None:
-    """It opens with the single race that the player last set up."""
+    """Host a game, which opens with the single race that the player last set up."""
 
     def open_game() -> Screen:
         preferences = app.preferences
@@ -65,7 +65,7 @@ def look_for_games(app: Host) -> None:
 
 
 class JoinScreen(MenuScreen):
-    """It listens for games only while it is up."""
+    """Lists the games on the local network. It listens for them only while it is on show."""
 
     title = "Join a game"
 

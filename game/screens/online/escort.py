@@ -28,7 +28,7 @@ class EndedScreen(Dialog):
 
 
 class Escort:
-    """It tells the host where the player is, takes the player to each race, and says when the connection ends."""
+    """Tells the host where the player is, takes the player to each race, and says when the connection ends."""
 
     def __init__(self, app: Host, party: Party, lobby: Screen, join_again: Callable[[], object]) -> None:
         self.choices = Choices(app.preferences)
@@ -66,7 +66,7 @@ class Escort:
         self._party.close()
 
     def _race_on_show(self) -> OnlineRaceScreen | None:
-        """It may be behind its menu, its results or its replay."""
+        """The online race that is on show, or that is behind the menu, results or replay on show."""
         return next((each for each in _with_parents(self._app.screen) if isinstance(each, OnlineRaceScreen)), None)
 
     def _follow(self, dt: float) -> None:
@@ -91,7 +91,7 @@ class Escort:
                 self._go_to(feed)
 
     def _look_at_venue(self, is_in_lobby: bool) -> None:
-        """It is looked at again when the player comes back, since they may have bred a driver meanwhile."""
+        """The venue is read again when the player returns to the lobby, since they may have bred a driver meanwhile."""
         programme = self._client.programme
         if not is_in_lobby:
             self._venues.forget()

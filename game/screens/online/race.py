@@ -31,12 +31,12 @@ ABOUT_ENDING = "Stand-ins will finish the race at once for every player who is s
 
 class Exits(NamedTuple):
     party: Party
-    to_lobby: Callable[[], object]  # or to a championship's standings, which lead there
-    leave_game: Callable[[], object]  # it asks first
+    to_lobby: Callable[[], object]  # in a championship it opens the standings, which lead to the lobby
+    leave_game: Callable[[], object]  # asks the player first
 
 
 class OnlineMenuScreen(PauseScreen):
-    """It shows the way in, for a friend who has to join again."""
+    """A race's menu with the game's address and code on it, for a friend who has to join again."""
 
     def __init__(self, parent: PlayScreen, party: Party, offers: Sequence[Control], *ways_out: Action) -> None:
         super().__init__(parent.app, parent, offers, *ways_out)
@@ -56,7 +56,7 @@ class OnlineRaceScreen(RaceScreen):
     def __init__(self, app: Host, setup: OnlineRace, exits: Exits) -> None:
         super().__init__(app, setup)
         self.exits: Exits | None = exits
-        """None once the player is no longer in the game."""
+        """The ways out of the race. None once the player is no longer in the game."""
         self.has_final = False
         self._has_shown_results = False
 

@@ -32,7 +32,7 @@ class Coach:
         self._race = race
         self._preferences = preferences
         self.switch = SimpleNamespace(coach=True) if coaching == "on" else preferences
-        """Its `coach` says whether the coach is on."""
+        """The object whose `coach` attribute says whether the coach is on."""
         self.losses: dict[int, list[Loss]] = {}
         """For each seat, the verdict on its last lap."""
         has_no_lap = coaching == "none" or race.tyres_matter
@@ -64,7 +64,7 @@ class Coach:
     def draw_sign(
         self, canvas: Canvas, view: View, seat: int, way: Sequence[FRect], hud: Sequence[FRect], dt: float
     ) -> None:
-        """While the coach is on, the sign gives the coach's speed for the corner. Otherwise it gives a safer one."""
+        """While the coach is on, the sign gives the coach's speed for the corner. Otherwise it gives a safer speed."""
         race, units = self._race, self._preferences.units
         score = race.players[seat]
         car = race.cars[score.index]
@@ -78,7 +78,7 @@ class Coach:
         self._signs[seat].draw(canvas, race.track, call, speed, units, way, hud, dt)
 
     def draw_verdict(self, canvas: Canvas, seat: int) -> FRect | None:
-        """For the first seconds of a lap."""
+        """Draw the verdict on the last lap, during the first seconds of the next."""
         race = self._race
         if not self.switch.coach or seat not in self.losses:
             return None

@@ -14,7 +14,7 @@ FLAG_S = 3.2
 
 
 def draw_finish(canvas: Canvas, race: Race, seat: int) -> FRect | None:
-    """For a while after a seat's player, or in a race with none the winner, has crossed the line."""
+    """Draw the flag for a while after a seat's player has finished or, in a race with no players, the winner."""
     score = race.players[seat] if race.players else race.standings()[0]
     if score.time_s is None or (since_s := race.time_s - score.lap_ends_s[-1]) > FLAG_S:
         return None
@@ -50,7 +50,7 @@ def _placed(name: str, place: int) -> str:
 
 
 def headline_of(race: Race, is_team: bool) -> str:
-    """In a team's race with no player, it is about the team-mate."""
+    """The headline of the results. In a team's race with no player, it is about the team-mate."""
     standings = race.standings()
     if not race.players and is_team:
         mate = next(score for score in standings if score.entrant.is_guest)

@@ -63,7 +63,7 @@ class Intro:
         return _on_the_way(usual, poses, min(self._shown_s / INTRO_S, 1.0))
 
     def draw(self, canvas: Canvas, skip_key: str) -> None:
-        """On a centred canvas."""
+        """`canvas` must be a centred one."""
         card = self.track_card
         self._draw_track(canvas, card.move(0, -card.bottom * self._still_out(0)))
         left = (WIDTH + _GAP - len(self._billed) * (RIVAL_CARD.width + _GAP)) / 2

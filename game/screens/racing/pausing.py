@@ -30,11 +30,12 @@ class Offers(NamedTuple):
 
 
 def pause_screen(screen: PlayScreen, race: Race, offers: Offers) -> PauseScreen:
-    """It has at most eight items."""
+    """The pause menu of a race, which has at most eight items."""
     is_driving = any(score.is_racing for score in race.players)
     ways_out = list(offers.ways_out)
     items: list[Control] = []
-    if race.laps == ENDLESS and len(ways_out) > 1:  # with no flag to wait for, this is how a player ends it
+    # A race with no last lap is ended by the way back, so that comes first.
+    if race.laps == ENDLESS and len(ways_out) > 1:
         items.append(ways_out.pop(0))
     if not race.players and not race.over:
         items.append(Action("Skip to the flag", offers.hurry_to_results))

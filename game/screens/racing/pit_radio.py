@@ -58,7 +58,7 @@ class PitRadio:
         return None
 
     def _remind(self, key: str) -> Message | None:
-        """Once a lap, as the lane comes near, if a rival in the player's place would stop."""
+        """Suggest a stop once a lap, as the lane comes near, if a rival in the player's place would stop."""
         index, now_s = self._score.index, self._race.time_s
         left_m = self._pits.to_mouth_m(index)
         chance = self._pits.chance(index)

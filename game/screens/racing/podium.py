@@ -35,9 +35,9 @@ _CAR_UNITS_PER_M = 31
 
 class Ceremony(NamedTuple):
     cup: str
-    design: int  # of its trophies
+    design: int  # the design of its trophies
     rows: Sequence[Standing]
-    models: Sequence[CarModel | None]  # of the first three; a car's file may have gone
+    models: Sequence[CarModel | None]  # the cars of the first three; None if a car's file has gone
     own_place: int
     advice: str
 
@@ -121,7 +121,7 @@ class PodiumScreen(MenuScreen):
 
 
 def _below(canvas: Canvas, y: float) -> tuple[tuple[int, int], pygame.Rect]:
-    """Where to blit, and which part of, a picture of the whole window so that it covers all under a height."""
+    """The destination and the area for a blit that copies a picture of the whole window from height `y` down."""
     top = round(canvas.pixels((0, y))[1])
     return (0, top), pygame.Rect(0, top, canvas.surface.width, canvas.surface.height - top)
 

@@ -24,7 +24,7 @@ def _is_bred(score: Score) -> bool:
 
 
 class OverlayPrompt:
-    """In a lone player's race, it names a rival that is near and says how to see its genes."""
+    """In a race with one player, names a rival that is near and says how to see its genes."""
 
     def __init__(self, app: Host, race: Race) -> None:
         self._app = app
@@ -60,7 +60,10 @@ class OverlayPrompt:
 
 
 def lab_prompt(app: Host, race: Race, leave: Callable[[], object]) -> Action | None:
-    """On the first results, an action that opens the lab. Its help says why. A lab that is at work needs none."""
+    """An action that opens the lab, for a player's first results.
+
+    Its help says why. None if the lab already has a run.
+    """
     best = next(filter(_is_bred, race.standings()), None)
     if LAB in app.preferences.prompted or app.lab.training or not best or best.entrant.is_guest:
         return None

@@ -22,9 +22,9 @@ from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0)
 HINTS_SHOWN_S = 5.0
-"""After this the keys are shown only while the replay is paused."""
+"""After this long, the keys are shown only while the replay is paused."""
 SKIP_S = 2.0
-"""For a tap of a steering key."""
+"""How far a tap of a steering key skips."""
 SCRUB_AFTER_S = 0.25
 """A steering key that is held this long scrubs."""
 SCRUB_SPEED = 10.0
@@ -111,7 +111,7 @@ class ReplayScreen(ViewingScreen[Playback]):
             super().run_command(asked)
 
     def _film(self) -> None:
-        """From this moment on, or else the end of the race."""
+        """Save a GIF that starts at this moment or, if too little of the race is left, that ends with the race."""
         replay = self.playback.replay
         from_s = max(min(self.playback.race.time_s, replay.last_s - REPLAY_S), replay.first_s)
         save_gif(
@@ -125,7 +125,7 @@ class ReplayScreen(ViewingScreen[Playback]):
         self._played_s += dt
         steering = self._pressure("right") - self._pressure("left")
         self._steered_for_s = self._steered_for_s + dt if steering else 0.0
-        rate = 0.0  # at which the race plays
+        rate = 0.0  # how fast the race plays
         if self._steered_for_s > SCRUB_AFTER_S:
             self._move(dt * steering * SCRUB_SPEED * self._fineness)
         else:
@@ -143,7 +143,7 @@ class ReplayScreen(ViewingScreen[Playback]):
         self.playback.seek(self.playback.race.time_s + seconds)
 
     def _pressure(self, action: str) -> float:
-        """From 0 to 1, on a key or a stick."""
+        """How hard an action's key or stick is pressed, from 0 to 1."""
         if self.app.keys.holds(action, self.app.preferences):
             return 1.0
         return self.app.keys.pushes(action, self.app.preferences)

@@ -118,7 +118,10 @@ class ResultsScreen(MenuOverPlay):
             top += height + 9
 
     def _notes(self, standings: list[Score]) -> Iterator[tuple[str, bool]]:
-        """Each with whether it is a prize. Those that matter most come first, since there may be no room for all."""
+        """The notes, each with whether it is a prize.
+
+        The most important come first, since there may be no room for all.
+        """
         race = self._race
         if occasion := self._session.mode.occasion(race):
             yield from ((f"New star: {prize}", True) for prize in occasion.prizes)

@@ -33,7 +33,7 @@ class Subjects:
         )
 
     def of(self, score: Score, is_whole_figure: bool) -> Subject | None:
-        """None if the car's line is not known."""
+        """The overlay's subject for a car, or None if the car's line is not known."""
         race = self._race
         x, y, angle = self._footage.poses()[score.index].tolist()
         if score.entrant.drives_by_senses:
@@ -61,8 +61,11 @@ class Subjects:
         )
 
     def _unevolved(self, score: Score, lap_s: float | None) -> Unevolved | None:
-        """None beside a line that is slower still. It is driven in a worker process, to leave the frames alone."""
-        if self._race.sky:  # it is a dry line, and its time would mislead
+        """The unevolved line to compare with, or None if it beats `lap_s`.
+
+        A worker process drives it, so that no frame waits.
+        """
+        if self._race.sky:  # the unevolved line is driven in the dry, so its time would mislead
             return None
         course = self._race.course_of(score)
         if course.model not in self._unevolved_lines:

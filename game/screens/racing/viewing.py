@@ -63,7 +63,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self._caption = Caption()
         self.clearances = [Clearance() for _ in followed]
         self._tags = [Tags() for _ in followed]
-        self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
+        # The boxes that each pane's HUD covered in the last frame.
+        self._covered: list[list[FRect]] = [[] for _ in followed]
         self._subjects = Subjects(self, footage)
         has_guest = any(score.entrant.is_guest for score in footage.race.scores)
         self.directing = Directing(self.scene, is_on=not (driving or has_guest) and len(footage.race.scores) > 1)
@@ -144,7 +145,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
             self.follow(standings[place % len(standings)])
 
     def _step_overlay(self, score: Score) -> None:
-        """From off to a glance, then to the whole figure, and then off again."""
+        """Step the overlay from off to a glance, then to the whole figure, and then off again."""
         self.shown, self.shows_figure = None if self.shows_figure else score, bool(self.shown) and not self.shows_figure
 
     def _look_as_driver(self, action: str) -> None:
@@ -219,7 +220,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self._covered[pane] = covered
 
     def _waypoints_ahead(self, subject: Subject, pane: int) -> list[int]:
-        """From the car whose line it is or, while that is out of sight, from the car that the pane follows."""
+        """The waypoints ahead of the overlay's car or, while that is out of sight, of the car that the pane follows."""
         is_in_sight = subject.car and self.scene.views[pane].sees(*subject.car)
         index = self.shown.index if self.shown and is_in_sight else self.scene.subjects[pane]
         return next_waypoints(subject, self.scene.live.race.cars["lap"]["station_m"].item(index))
@@ -231,7 +232,11 @@ class ViewingScreen(PlayScreen, Generic[F]):
         """Whatever lies under the cars."""
 
     def tags(self, pane: int) -> dict[int, Tag]:
-        """By a car's index. Guests, friends and the nemesis are always named; others while followed, shown or near."""
+        """Name tags by a car's index.
+
+        Guests, friends and the nemesis always have one. Other cars have one while they are followed, on the overlay or
+        near.
+        """
         scores = self.scene.live.race.scores
         followed = scores[self.scene.subjects[pane]]
         named = [] if self._driving and followed.entrant.is_player else [followed]
@@ -279,7 +284,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         return draw_hud(canvas, race, score, self._units, rows, self.pit_key(pane))
 
     def pit_key(self, pane: int) -> str:
-        """What calls a pit stop in a pane. It is empty if nobody there makes the calls."""
+        """The key that calls a pit stop in a pane. It is empty if no player there calls stops."""
         return ""
 
     def hints(self, pane: int) -> Hints:

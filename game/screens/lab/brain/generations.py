@@ -14,7 +14,7 @@ from game.training.growth_session import GrowthSession
 from physics.course import Course
 
 PLAYED = (0, 2, 4, 6, 9, 12, 16, 22, 30, 45)
-"""After these generations it follows the latest."""
+"""The generations that are played in turn. After the last of them, the latest generation is played."""
 TURN_S = 9.0
 """A generation that has not crashed after this long hands over to the next, where it is."""
 CRASH_HOLD_S = 1.6

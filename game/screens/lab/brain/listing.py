@@ -177,7 +177,10 @@ def _read_brains(_progress: object) -> tuple[list[Brain], Profiles]:
 
 
 def _further_plan(brain: Brain, model: CarModel) -> GrowthPlan:
-    """Its own run if it has one here. Otherwise a new brain starts from its weights."""
+    """The plan resumes the brain's own run, if this computer has that.
+
+    Otherwise a new brain starts from its weights.
+    """
     growth = saved_growth(brain.id)
     if not growth:
         return GrowthPlan.new(model, [], GrowthSettings(seed=new_seed()), brain)

@@ -41,7 +41,7 @@ _ABOUT_TESTING = "Watch the brain drive this track as it is now. You can come ba
 
 
 class _TestTracksScreen(TrackGalleryScreen):
-    """It marks the tracks that a brain was grown on."""
+    """A gallery that marks the tracks that a brain was grown on."""
 
     def __init__(self, app: Host, parent: Screen, picker: Picker, brain: Brain) -> None:
         self._brain = brain
@@ -126,7 +126,7 @@ class BrainTrialScreen(MenuScreen):
 
 
 class BrainTestScreen(BrainTrialScreen):
-    """It opens on the lab's track if the brain has never seen that one, and otherwise on one that it has not."""
+    """A test that opens on the lab's track or, if the brain was grown on that, on a track that it has never seen."""
 
     def __init__(self, app: Host, parent: Screen, brain: Brain, model: CarModel) -> None:
         self.picker = picker = Picker(copy(app.preferences))  # so that the lab's own track stays as it is

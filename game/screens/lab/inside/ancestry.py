@@ -18,10 +18,10 @@ from physics.course import Course
 from tracks.track import Track
 
 STRETCHES = 21
-"""Of a lap. They divide the stations of a comparison evenly."""
+"""A lap is cut into this many stretches. The number divides the stations of a comparison evenly."""
 _LEAST_MARKED_S, _LEAST_LABELLED_S = 0.002, 0.005
 _LABELLED_STRETCHES = 2
-"""Of those that gained, and of those that lost."""
+"""This many of the stretches that gained are labelled, and as many of those that lost."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Step:
     ancestor: Ancestor
     lap_s: float | None
     distance_m: float
-    gains_s: np.ndarray  # on the one before, for each stretch; NaN where either did not get
+    gains_s: np.ndarray  # time gained on the ancestor before, in each stretch; NaN after either crashed
 
     @property
     def gain_s(self) -> float:
@@ -37,7 +37,7 @@ class Step:
 
 
 def drive_steps(course: Course, ancestors: list[Ancestor]) -> list[Step]:
-    """All in the same conditions."""
+    """Drive each ancestor's opening lap, all in the same conditions."""
     lines = record_first_laps(course.swept, [each.genome for each in ancestors], 0, ONE_LAP)
     steps = []
     for ancestor, (before, line) in zip(ancestors, pairwise([lines[0], *lines]), strict=True):

@@ -16,7 +16,7 @@ from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT
 from tracks.track import Track
 
 _PLACES = 40
-"""Round the lap."""
+"""Crashes are counted at this many places round the lap."""
 
 
 class CrashesSheet(Sheet):

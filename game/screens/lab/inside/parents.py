@@ -22,7 +22,7 @@ PARENT_COLOURS = (ACCENT, WAYPOINT_BLUE)
 MUTATION_COLOUR = AIM_PINK
 _ABOUT_ROWS = "In the rows below, each car has its family's colour."
 _MOST_THREADS = 200
-_LETTERS_DOWN = {"A": 0.16, "B": 0.46}  # along their threads, so that those of neighbours do not meet
+_LETTERS_DOWN = {"A": 0.16, "B": 0.46}  # how far down its thread each letter is, so that the two do not overlap
 _MOST_LABELLED_MUTATIONS = 4  # the largest; those beside one are much like it
 _BEFORE_TOP, _NOW_TOP, _ROW_HEIGHT = STRIP.top + 26, STRIP.top + 108, 20
 
@@ -145,7 +145,7 @@ class ParentsSheet(Sheet):
             fill(canvas, self.cell(rank, top, _ROW_HEIGHT), colour if rank < survivors else _faded(colour, 0.62))
 
     def _draw_threads(self, canvas: Canvas, picked: CensusMember) -> None:
-        """From each child up to its parents."""
+        """Draw a thread from each child up to its parents."""
 
         def thread(rank: int, before: int, colour: Colour, width: float = 1) -> None:
             ends = (self.across(before), _BEFORE_TOP + _ROW_HEIGHT + 1), (self.across(rank), _NOW_TOP - 2)
@@ -188,7 +188,7 @@ def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth:
     point = birth.refused[0] if birth.refused else birth.point or 1
     waypoints = [(point + step) % len(first) for step in (-2, -1, 0, 1)]
     places = np.concatenate([first.waypoints[waypoints[:2], CENTRE], second.waypoints[waypoints[2:], CENTRE]]) @ (1, 1j)
-    places = (places - places[0]) / np.exp(1j * np.angle(places[-1] - places[0]))  # from left to right
+    places = (places - places[0]) / np.exp(1j * np.angle(places[-1] - places[0]))  # turned to run from left to right
     places -= complex(places.real.min() + places.real.max(), places.imag.min() + places.imag.max()) / 2
     scale = min((box.width - 70) / max(np.ptp(places.real), 1), (box.height - 110) / max(np.ptp(places.imag), 1))
     points = [(box.centerx + scale * each.real, box.centery - 10 - scale * each.imag) for each in places.tolist()]

@@ -63,7 +63,7 @@ class InsideScreen(MenuScreen):
         self._driving = self.watch(DrivingLookup(app.jobs, self._drive_ancestors))
         self._sheets: dict[str, Sheet] = {}
         self._traced: object = None  # the question that the ancestry sheet answers
-        self._chosen_rank = rank  # by the player, in this generation
+        self._chosen_rank = rank  # the car that the player picked in this generation
         self._take(self._read(generation))
         self._picture: pygame.Surface | None = None
         self._picture_shows: object = None

@@ -26,7 +26,7 @@ _MAP_ROOM = FRect(MAP.left + 24, MAP.top + 20, MAP.width - 48, MAP.height - 66)
 class Sheet(ABC):
     hints: Hints = ()
     count = 0
-    """Of things to pick from."""
+    """How many things the strip has to pick from."""
     picked = 0
 
     def __init__(self, track: Track, units: str) -> None:
@@ -35,7 +35,7 @@ class Sheet(ABC):
 
     @abstractmethod
     def draw(self, canvas: Canvas) -> None:
-        """Over the three panels."""
+        """Draw over the three panels: `MAP`, `NOTES` and `STRIP`."""
 
     def press(self) -> None:  # noqa: B027 (optional)
         """Enter."""
@@ -50,7 +50,7 @@ class Sheet(ABC):
         return FRect(self.across(place) - width / 2, top, max(width, 1), height)
 
     def draw_bars(self, canvas: Canvas, values: Sequence[float], numbers: Sequence[int]) -> None:
-        """One for each thing to pick from, above or below a level line, and with its number under it."""
+        """Draw a bar for each thing to pick from, above or below a level line, with its number under it."""
         high, low = max(*values, 0.0), min(*values, 0.0)
         scale = (STRIP.height - 62) / max(high - low, 1e-9)
         level = STRIP.top + 32 + high * scale

@@ -54,7 +54,7 @@ class _RoundLength:
 
 
 class ChampionshipSeries(Format):
-    """With a saved championship chosen, the rows go on with it, and offer nothing that it has already fixed."""
+    """The Championship format. With a saved championship chosen, the rows continue it and offer no settings."""
 
     def __init__(self, screen: SetupScreen, lineup: Lineup) -> None:
         super().__init__(screen, lineup)

@@ -22,7 +22,10 @@ Cup = str | Path
 
 
 class Cups:
-    """At first the newest unfinished championship is chosen, or else the first cup that suits the car."""
+    """The cups to choose from.
+
+    At first the newest unfinished championship is chosen, or else the first cup that suits the car.
+    """
 
     def __init__(self, picker: Picker, with_saved: bool = True) -> None:
         self.picker = picker

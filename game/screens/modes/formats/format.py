@@ -94,7 +94,7 @@ def damage_choice(preferences: Preferences) -> Choice:
 
 
 def draw_day(canvas: Canvas, preferences: Preferences, has_setup: bool = False) -> None:
-    """On the track's card, whatever differs from a dry day in the stock car."""
+    """Note on the track's card whatever differs from a dry day in the stock car."""
     day = str(Day(preferences.weather, preferences.light))
     if text := " · ".join(filter(None, [day, "Your own set-up" * has_setup])):
         plate = FRect(TRACK_CARD.left + 18, TRACK_CARD.top + 18, canvas.measure(text, 14, BOLD) + 20, 26)

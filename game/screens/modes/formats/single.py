@@ -36,7 +36,7 @@ class SingleRace(Format):
     def __init__(self, screen: SetupScreen, lineup: Lineup) -> None:
         super().__init__(screen, lineup)
         self._seed = new_seed()
-        """Of the next race. It is drawn now, so that the player can see the forecast before choosing tyres."""
+        """The next race's seed. It is drawn now, so that the player can see the forecast before choosing tyres."""
         self._portraits = [Portraits(screen) for _ in lineup.seats]
         self._start_row = Action(self.start_label, self._start, "" if lineup.players else ABOUT_WATCHING)
         self._laps = Choice("Laps", self.preferences, "laps", LAPS)
