@@ -109,7 +109,7 @@ def measure(pictures: Path | None) -> dict[str, np.ndarray]:
     assignment = training.state.assignment
     comparing = CompareScreen(app, screen, assignment.course, [training.state.leader], [])
     app.show(comparing)
-    while_painting.append(_play(app, lambda: comparing.duel))
+    while_painting.append(_play(app, lambda: comparing.comparison))
     times["compare"] = _play_for(app, COMPARING_S)
     if pictures:
         pygame.image.save(app.surface, pictures / "compare.jpg")

@@ -26,7 +26,7 @@ from game.printing.lines import line_figure, plot_figure, with_trials
 from game.race.events import CallPit
 from game.race.setup import RaceSetup
 from game.screens.career.news import NewsScreen
-from game.screens.career.route import Route
+from game.screens.career.route import CareerRoute
 from game.screens.career.team import FIRST_MATE
 from game.screens.lab.brain.growing import GrowthScreen
 from game.screens.loading import load_game
@@ -96,7 +96,7 @@ def _picture_news() -> None:
     played.keep(new_season(played.career, CUPS[0]))
     played.round()
     with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
-        Route(app, played.file).show_news()
+        CareerRoute(app, played.file).show_news()
         assert isinstance(app.screen, NewsScreen)
         headlines = app.screen.headlines
         headlines.pick([story.topic for story in headlines.stories].index("Your line"))

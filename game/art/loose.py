@@ -28,7 +28,7 @@ _ORANGE, _BAND, _RUBBER = (255, 104, 20), (250, 250, 246), (24, 25, 30)
 _TO_SUN = complex(SUN_X, SUN_Y)
 
 
-class Kind(IntEnum):
+class LooseKind(IntEnum):
     """A kind of loose thing. Each kind is drawn on top of the kinds before it."""
 
     SCRAPE = 0
@@ -41,7 +41,7 @@ class Kind(IntEnum):
 
 
 class Look(NamedTuple):
-    kind: Kind
+    kind: LooseKind
     colour: Colour = (0, 0, 0)
     outline: int = 0
 
@@ -149,14 +149,14 @@ def _scrape(look: Look) -> _Sheet:
     return sheet
 
 
-_PICTURES: dict[Kind, tuple[Callable[[Look], _Sheet], float]] = {
-    Kind.SCRAPE: (_scrape, 0.0),
-    Kind.GAP: (_gap, 0.0),
-    Kind.BIT: (_bit, 0.15),
-    Kind.SNOW: (_snow, 0.2),
-    Kind.TYRE: (_tyre, 0.3),
-    Kind.FALLEN_CONE: (_fallen_cone, 0.3),
-    Kind.CONE: (_cone, 0.0),
+_PICTURES: dict[LooseKind, tuple[Callable[[Look], _Sheet], float]] = {
+    LooseKind.SCRAPE: (_scrape, 0.0),
+    LooseKind.GAP: (_gap, 0.0),
+    LooseKind.BIT: (_bit, 0.15),
+    LooseKind.SNOW: (_snow, 0.2),
+    LooseKind.TYRE: (_tyre, 0.3),
+    LooseKind.FALLEN_CONE: (_fallen_cone, 0.3),
+    LooseKind.CONE: (_cone, 0.0),
 }
 """How each kind is drawn, and the thickness in metres that sets its shadow. A cone's picture has its own shadow."""
 

@@ -17,7 +17,7 @@ from game.art.landmarks import LANDMARKS, RADIUS_M
 from game.art.light import SHADOW_M_PER_M
 from game.art.shapes import ROCK_OVERHANG, SHADOW_BLUR_M_PER_M, PlacedShape, Placement, Shape
 from game.art.textures import SIZE, broad_noise
-from game.art.themes import Growth, Style, style_of
+from game.art.themes import Scatter, Style, style_of
 from game.art.trackside import Trackside
 from tracks.ground import TILE_M
 from tracks.track import Track
@@ -39,14 +39,14 @@ class _SceneryKind(NamedTuple):
     radius_m: float  # the radius of the room that it needs
 
 
-class _Site(TypedRecord):
+class _ScatterSite(TypedRecord):
     """A place in every tile where one kind of scenery may stand."""
 
     east: float  # the site's place, as a share of the tile's side
     north: float
     jitter: float  # the side of the square round that place in which it stands, as a share of the tile
     radius_m: float
-    share: float  # `Growth` explains these two
+    share: float  # `Scatter` explains these two
     clumping: float
     first_prop: int  # the catalogue's number for the first of its variants
     square_on: bool
@@ -55,7 +55,7 @@ class _Site(TypedRecord):
 
 
 def _kinds(style: Style) -> dict[str, _SceneryKind]:
-    """Every kind of scenery, by the name that `Growth` uses."""
+    """Every kind of scenery, by the name that `Scatter` uses."""
     landmarks = cycle(style.landmarks)
     blocks = cycle(town.BLOCKS)
     return {
@@ -88,22 +88,22 @@ def _kinds(style: Style) -> dict[str, _SceneryKind]:
     }
 
 
-def _sites(growth: Growth, radius_m: float, first_prop: int) -> Array[_Site]:
+def _sites(scatter: Scatter, radius_m: float, first_prop: int) -> Array[_ScatterSite]:
     """The sites of one kind of scenery, in a square grid."""
-    side = growth.per_side
-    sites = zeros(_Site, side * side)
+    side = scatter.per_side
+    sites = zeros(_ScatterSite, side * side)
     row, column = np.divmod(np.arange(len(sites)), side)
     sites["east"] = (column + 0.5) / side
     sites["north"] = (row + 0.5) / side
-    if growth.prop not in _SQUARE_ON:
-        sites["jitter"] = (_LANDMARK_JITTER if growth.prop == "landmark" else _JITTER) / side
+    if scatter.prop not in _SQUARE_ON:
+        sites["jitter"] = (_LANDMARK_JITTER if scatter.prop == "landmark" else _JITTER) / side
     sites["radius_m"] = radius_m
-    sites["share"] = growth.share
-    sites["clumping"] = growth.clumping
+    sites["share"] = scatter.share
+    sites["clumping"] = scatter.clumping
     sites["first_prop"] = first_prop
-    sites["square_on"] = growth.prop in _SQUARE_ON
+    sites["square_on"] = scatter.prop in _SQUARE_ON
     sites["alone"] = side == 1
-    sites["varies_in_size"] = growth.prop not in _TRUE_SIZE
+    sites["varies_in_size"] = scatter.prop not in _TRUE_SIZE
     return sites
 
 
@@ -113,7 +113,7 @@ def _near_tile(things: np.ndarray, reach_m: np.ndarray, column: int, row: int) -
     return np.maximum(np.abs(dx), np.abs(dy)) < reach_m + TILE_M / 2
 
 
-def _uncrowded(sites: Array[_Site], x: np.ndarray, y: np.ndarray, radius_m: np.ndarray) -> np.ndarray:
+def _uncrowded(sites: Array[_ScatterSite], x: np.ndarray, y: np.ndarray, radius_m: np.ndarray) -> np.ndarray:
     """Which props stay, when each kind gives way to the larger kinds before it."""
     dx, dy = np.abs(x[:, None] - x), np.abs(y[:, None] - y)
     apart_m = np.where(sites["square_on"][:, None], np.maximum(dx, dy), np.hypot(dx, dy))
@@ -138,11 +138,11 @@ class Scenery:
         self._seed = rng.getrandbits(32)
         kinds = _kinds(style)
         sites = []
-        for growth in style.growth:
-            kind = kinds[growth.prop]
+        for scatter in style.scatters:
+            kind = kinds[scatter.prop]
             props = self._catalogue.add_variants(kind.make, rng, _VARIANTS)
-            sites.append(_sites(growth, kind.radius_m, props[0]))
-        self._sites = typed(_Site, np.concatenate(sites, dtype=_Site.dtype))
+            sites.append(_sites(scatter, kind.radius_m, props[0]))
+        self._sites = typed(_ScatterSite, np.concatenate(sites, dtype=_ScatterSite.dtype))
         self._quays = self._catalogue.add_variants(waterfront.quay, rng, _VARIANTS) if style.waterfront else []
         self._reach_m = np.array(self._catalogue.reach_m)
         self._scattered = lru_cache(maxsize=512)(self._scatter)

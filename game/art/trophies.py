@@ -36,7 +36,7 @@ _HANDLE_THICKNESS = 0.2  # as a share of its radius
 
 
 @lru_cache(maxsize=32)
-def trophy(design: int, colour: Rgb, height_px: int, polished: bool = True) -> pygame.Surface:
+def trophy(design: int, colour: Rgb, height_px: int, polished: bool) -> pygame.Surface:
     """Designs count round. One that is not `polished` is a flat shape, for a place that is still empty."""
     profile, handles = _DESIGNS[design % len(_DESIGNS)]
     rows = _OVERSAMPLING * max(height_px, 2)

@@ -91,11 +91,11 @@ def car_art() -> None:
 
 def wreckage() -> None:
     from assets.records import zeros, zeros_2d
-    from game.drawing.touches import Body, Moment, Target, first_strike, touch_of
+    from game.drawing.touches import CarOutline, Moment, Target, first_strike, touch_of
     from physics.road.terrain import ray_length_m
     from tracks.pad import proving_ground
 
-    ground_map, frames, bodies = proving_ground().ground, zeros_2d(Moment, 1, 1), zeros(Body, 1)
+    ground_map, frames, bodies = proving_ground().ground, zeros_2d(Moment, 1, 1), zeros(CarOutline, 1)
     first_strike(frames, bodies, zeros(Target, 1))
     touch_of(ground_map, frames[0], bodies, 0)
     ray_length_m(ground_map, 0.0, 0.0, 0.0, 1.0)

@@ -6,7 +6,7 @@ from pygame.math import clamp
 
 from game.art.view import View
 from game.storage.preferences import Zoom
-from game.widgets.canvas import HEIGHT, WIDTH
+from game.widgets.canvas import HEIGHT, layout_scale
 from tracks.ground import TILE_M
 from tracks.track import Track
 
@@ -57,11 +57,6 @@ def steady_zoom(fastest_ms: float, size: tuple[int, int], panes: int) -> float:
     return clamp(zoom, *SPLIT_ZOOM_RANGES[panes]) * 2 * layout_scale(size)  # a pane is half as wide as the window
 
 
-def layout_scale(size: tuple[int, int]) -> float:
-    """Pixels per layout unit, in a pane of this size."""
-    return min(size[0] / WIDTH, size[1] / HEIGHT)
-
-
 class RaceCamera:
     """Follows a car at one zoom. That is the cheapest to draw, since the ground is painted at the same zoom."""
 
@@ -83,7 +78,7 @@ class RaceCamera:
         wanted = self._within_screen(self._wanted_lead(velocity, station_m), px_per_m)
         most_north_m = (0.5 - self.covered_share) * self._size[1] / px_per_m
         wanted = complex(wanted.real, min(wanted.imag, most_north_m))
-        lead = wanted if self._lead is None else self._lead + (wanted - self._lead) * _share_of_the_way(dt, SMOOTHING_S)
+        lead = wanted if self._lead is None else self._lead + (wanted - self._lead) * share_of_the_way(dt, SMOOTHING_S)
         self._lead = self._within_screen(lead, px_per_m)
         return View(x + self._lead.real, y + self._lead.imag, px_per_m, self._size)
 
@@ -120,11 +115,12 @@ class LivingCamera(RaceCamera):
         if self.shows_overlay:
             wanted = min(wanted, steady)
         shown = self._shown_px_per_m or wanted
-        shown += (wanted - shown) * _share_of_the_way(dt, ZOOM_SMOOTHING_S)
+        shown += (wanted - shown) * share_of_the_way(dt, ZOOM_SMOOTHING_S)
         has_settled = wanted == steady and abs(shown / steady - 1) < SETTLED_SHARE
         self._shown_px_per_m = steady if has_settled else shown
         return self._shown_px_per_m
 
 
-def _share_of_the_way(dt: float, smoothing_s: float) -> float:
+def share_of_the_way(dt: float, smoothing_s: float) -> float:
+    """The share of its way to a target that a smoothed value goes in `dt`, the same at any frame rate."""
     return -math.expm1(-dt / smoothing_s)

@@ -20,7 +20,7 @@ _MARGIN, _WHO_WIDTH = 16, 176
 _FIRST_ROW, _SECOND_ROW, _THIRD_ROW = 19, 40, 62
 
 
-class Caption:
+class DriverCaption:
     """Draws the legend.
 
     Its keys are painted again only when their content changes, and the panes of a split screen share them.

@@ -7,10 +7,8 @@ from pygame import FRect
 from ai.library import suited_cars
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import speed_in
-from game.liveries import scheme_of
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
-from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
+from game.widgets.palette import MUTED
 from physics.measure import measure
 from physics.specs import CarModel, shipped_car_ids
 from physics.units import MPH
@@ -81,13 +79,3 @@ def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> Po
         canvas.bar(FRect(left + 84, y - 3, box.right - left - 190, 6), share)
         canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright")
     return (box.left + left) / 2, box.centery
-
-
-def draw_driver(canvas: Canvas, table: FRect, y: float, place: int | None, name: str, livery: int, own: bool) -> None:
-    """The start of a row in a table of results. A player's own row stands out."""
-    ink = ACCENT if own else TEXT
-    if own:
-        canvas.panel(FRect(table.left + 8, y - 16, table.width - 16, 32), RAISED, 255, 6)
-    canvas.text(str(place or "–"), (table.left + 46, y), 20, ink, TITLE, "midright")
-    canvas.panel(FRect(table.left + 60, y - 10, 6, 20), scheme_of(livery).colour, 255, 3)
-    canvas.text(shortened(canvas, name, 14, BOLD, 150), (table.left + 76, y), 18, ink, BOLD, fit=150)

@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect
 
 from game.art.view import View
-from game.drawing.hud import call_out_boxes, message_boxes
+from game.drawing.banners import call_out_boxes, message_boxes
 from game.race.state import RaceState
 from game.widgets.canvas import Canvas, Point
 
@@ -51,7 +51,7 @@ class Clearance:
             clearness = min(before.get(panel.topleft, 0.0) + change, _MOST_CLEARNESS)
             if clearness > 0:
                 self._clearness[panel.topleft] = clearness
-                area = pygame.Rect(canvas.pixels(panel.topleft), [side * canvas.scale for side in panel.size])
+                area = pygame.Rect(canvas.pixel_box(panel))
                 area = area.inflate(4, 4).clip(canvas.surface.get_rect())
                 behind = canvas.surface.subsurface(area).copy()
                 behind.set_alpha(round(255 * clearness))

@@ -9,12 +9,12 @@ from pygame import FRect
 
 from ai.bots.bot import AnyDriver, genome_of
 from ai.trials.line import Line
-from game.drawing.duel import Duel, draw_stark
+from game.drawing.comparison import CornerComparison
 from game.drawing.dusty_laps import drive_trials
-from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
+from game.drawing.framing import draw_scale, draw_stark, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.images import as_png
 from game.drawing.laps import unrolled, within
-from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject, waypoints_along
+from game.drawing.overlay import BESIDE_ROAD_M, LEGEND_SIZE, Overlay, Subject, waypoints_along
 from game.drawing.readouts import clock, title_of
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.palette import MUTED
@@ -24,7 +24,6 @@ from tracks.track import Track
 SIZE = (2240, 1260)
 _LAP_MARGIN_M, _CORNER_MARGIN_M = 20.0, 12.0
 _DRAWN_BEYOND_M = 70  # the path runs this far before and after a corner
-_LABELS_OFF_M = 8  # from the line, which puts them beside the road
 _LAP_M_PER_OUTLINE_S = 500
 """On a whole lap, the time between the car's outlines grows by a second for each such length of track."""
 _HOW_TO_READ = (
@@ -46,7 +45,7 @@ def figure_png(course: Course, driver: AnyDriver, line: Line, corner: int | None
     entry_m, exit_m = track.corners[corner - 1]
     path = within(unrolled(line, track.length_m), (entry_m - _DRAWN_BEYOND_M, exit_m + _DRAWN_BEYOND_M))
     subject = replace(subject, path=path, only=waypoints_along(path, len(genome)) or None)
-    overlay = Overlay(units, label_distance_m=_LABELS_OFF_M)
+    overlay = Overlay(units, label_distance_m=BESIDE_ROAD_M)
     bend = road_between(track, (entry_m, exit_m))
     return as_png(_figure(course, subject, bend, _CORNER_MARGIN_M, overlay, text_zoom=0.9))
 
@@ -87,10 +86,10 @@ def comparison_png(
     course: Course, drivers: Sequence[AnyDriver], lines: Sequence[Line], corner: int, units: str
 ) -> bytes:
     trials = [drive_trials(course, driver) for driver in drivers]
-    duel = Duel(course, drivers, lines, trials, corner, SIZE, units)
-    canvas = Canvas(duel.picture, centred=True)
+    comparison = CornerComparison(course, drivers, lines, trials, corner, SIZE, units)
+    canvas = Canvas(comparison.picture, centred=True)
     title = canvas.text(place_name(course.track, corner).upper(), (18, 33), 28, face=TITLE, fit=700)
     about = f"{course.model.name} · the thick lines are flying laps, in the same conditions"
     canvas.text(about, (title.right + 18, 37), 15, MUTED)
     canvas.text(_HOW_TO_READ, (640, 692), 14, MUTED, anchor="center")
-    return as_png(duel.picture)
+    return as_png(comparison.picture)

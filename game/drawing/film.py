@@ -18,7 +18,7 @@ from game.drawing.readouts import clock, ordinal
 from game.drawing.scene import Scene
 from game.drawing.shots import is_leaving, view_from_trackside
 from game.drawing.show import Cast, Show, record_show
-from game.drawing.stage import WHOLE_LAP, Stage, shots
+from game.drawing.stage import WHOLE_LAP, TrackStage, shots
 from game.race.replays.playback import Playback
 from game.race.replays.recording import Replay
 from game.race.story.highlights import Clip
@@ -51,7 +51,7 @@ def run_frames(
     canvas = Canvas(pygame.Surface(SIZE), zoom=1.3)
     room = FRect(12, 12, SIZE[0] - 24, SIZE[1] - 16 - 53 * canvas.scale)
     shot = corner or (WHOLE_LAP if WHOLE_LAP in shots(course.track) else 1)
-    stage = Stage(course, shot, SIZE, room, canvas.scale, 0.0, checkpoint.settings.population)
+    stage = TrackStage(course, shot, SIZE, room, canvas.scale, 0.0, checkpoint.settings.population)
     pack = Pack("mph")
     for done, generation in enumerate(generations):
         report("Filming", done / len(generations))

@@ -24,6 +24,7 @@ Shade = tuple[int, int, int, int]
 _FADE_PX, _FADE = 4, (*NIGHT, 150)
 _UNFADED_M, _FADE_REACH_M = 2.0, 80.0
 _OUTLINE, _OUTLINE_STEP_M = (206, 214, 228), 3
+_BAND_WIDTH = 8.5  # the width of the white band under a path
 SCALE_LENGTHS_M = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 
 
@@ -79,6 +80,16 @@ def outline_road(surface: pygame.Surface, track: Track, view: View, width_px: in
 def dim(surface: pygame.Surface) -> None:
     """Darken the ground, so that lines and ghosts stand out on it."""
     Canvas(surface).veil(NIGHT, 70)
+
+
+def draw_stark(canvas: Canvas, view: View, track: Track, path: np.ndarray) -> None:
+    """White obstacles, and a white band for a path to be drawn on. Both then show on any ground, and in grey."""
+    for start, end in pairwise(view.to_screen(x, y) for x, y in path[["x", "y"]].tolist()):
+        pygame.draw.aaline(canvas.surface, TEXT, start, end, round(_BAND_WIDTH * canvas.scale))
+    for corners in track.obstacles:
+        outline = [view.to_screen(x, y) for x, y in corners.tolist()]
+        pygame.draw.polygon(canvas.surface, TEXT, outline)
+        pygame.draw.lines(canvas.surface, NIGHT, True, outline, round(2 * canvas.scale))
 
 
 def draw_scale(canvas: Canvas, bottom_left: tuple[float, float], px_per_m: float, longest: float = 150) -> FRect:

@@ -11,6 +11,7 @@ from game.liveries import scheme_of
 from game.widgets.palette import TEXT, Colour
 
 _ANGLES, _WRECK_ANGLES = 72, 24  # sprites in a full turn
+CHAMPION_LIVERY, BASELINE_LIVERY = 0, 1  # yellow and red
 _FAMILY_LIVERIES = (4, 3, 5, 12, 2, 11, 8, 21, 24, 9, 14, 27)
 """No family is yellow, red, light blue or pink. In the lab those mean champion, baseline, waypoint and mutation."""
 _CHARRED = (135, 135, 135)  # multiplies a wreck's colours

@@ -1,7 +1,6 @@
 """What a driver needs to know during a race."""
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
 
 import pygame
@@ -12,33 +11,26 @@ from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
 from game.drawing.strategy import draw_strategy, draw_tyres_in_tower
 from game.liveries import scheme_of
 from game.race.plan import ENDLESS
-from game.race.race import COUNTDOWN_S
 from game.race.state import RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
+from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, TEXT, WARNING, Colour
 from tracks.track import GRID_SLOTS, Track
 
 EDGE = 16
 """The gap between the HUD and the window's edge."""
 GAPS_FROM_S = 5.0
 """No gaps are shown before this race time. A car can only be timed against the leader once it is past pole position."""
-GREEN_LIGHTS_S = 1.0
 _REV_LIGHTS = 20
 _FIRST_RED_REV_LIGHT = 17
 _MAP_SIZE = (196, 146)
 _SMALL_MAP_SIZE = (112, 84)
 _DIAL_WIDTH = 186
-_MESSAGE_TOP = 84  # under the overlay's card
-_LEAST_BANNER_ROOM = 520
 _LEAST_FULL_WIDTH = 800
 _DIAL_FIELDS = ("speed_ms", "reversing", "gear", "rpm", "damage")
 _TYRES_COLUMN = 54
 _PIT_MARK_ASIDE = 7
 _WORN_SHARE = 0.4  # with no more than this left, the bar of the tyres or the body is red
-
-FindBox = Callable[[Canvas, Point], FRect]
-"""Finds a box of a size for a message."""
 
 
 def draw_hud(
@@ -285,60 +277,3 @@ def _rev_lights(width: float, lit: int, scale: float) -> pygame.Surface:
         left = round(light * width / _REV_LIGHTS * scale)
         image.fill(colour, (left, 0, max(round((width / _REV_LIGHTS - 2) * scale), 1), image.height))
     return image
-
-
-def message_boxes(canvas: Canvas, size: Point) -> list[FRect]:
-    """The places for the lights or a banner, the best first: at the top, over the hints, and at the left."""
-    box = FRect((0, 0), size)
-    hints_x, hints_y = hints_place(canvas)
-    return [
-        box.move_to(midtop=(canvas.width / 2, _MESSAGE_TOP)),
-        box.move_to(midbottom=(hints_x, hints_y - 25)),
-        box.move_to(topleft=(EDGE, canvas.height * 0.54)),
-    ]
-
-
-def call_out_boxes(canvas: Canvas, size: Point) -> list[FRect]:
-    """The places for a call-out, the best first: the middle of the top, of the bottom, and of each side."""
-    box = FRect((0, 0), size)
-    middle, bottom = canvas.width / 2, canvas.height - EDGE
-    return [
-        box.move_to(midtop=(middle, _MESSAGE_TOP)),
-        box.move_to(midbottom=(middle, bottom - 46)),
-        box.move_to(topleft=(EDGE, canvas.height * 0.42)),
-        box.move_to(topright=(canvas.width - EDGE, canvas.height * 0.42)),
-    ]
-
-
-def _at_the_top(canvas: Canvas, size: Point) -> FRect:
-    return message_boxes(canvas, size)[0]
-
-
-def draw_lights(canvas: Canvas, time_s: float, place: FindBox = _at_the_top) -> None:
-    """One more red light each second, with the seconds left on the newest; then all green."""
-    if time_s > GREEN_LIGHTS_S:
-        return
-    box = place(canvas, (252, 88))
-    canvas.panel(box, NIGHT, 240, 20)
-    newest = math.floor(time_s + COUNTDOWN_S)
-    for light in range(COUNTDOWN_S):
-        at = (box.left + 50 + 76 * light, box.centery)
-        canvas.dot(at, 31, RAISED)
-        if time_s >= 0:
-            canvas.dot(at, 27, GOOD)
-            if light == COUNTDOWN_S // 2:
-                canvas.text("GO", at, 28, NIGHT, TITLE, "center")
-        else:
-            canvas.dot(at, 27, WARNING if light <= newest else PANEL)
-            if light == newest:
-                canvas.text(str(COUNTDOWN_S - light), at, 28, TEXT, TITLE, "center")
-
-
-def draw_banner(canvas: Canvas, headline: str, detail: str, warning: bool, place: FindBox = _at_the_top) -> FRect:
-    width = max(canvas.measure(headline, 30, TITLE), canvas.measure(detail, 15, MEDIUM)) + 56
-    width = min(width, max(canvas.width - 384, _LEAST_BANNER_ROOM))
-    box = place(canvas, (width, 74))
-    canvas.panel(box, WARNING if warning else PANEL, 238)
-    canvas.text(headline, (box.centerx, box.top + 27), 30, TEXT if warning else ACCENT, TITLE, "center")
-    canvas.text(detail, (box.centerx, box.top + 55), 15, TEXT, MEDIUM, "center", fit=width - 20)
-    return box

@@ -7,7 +7,8 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.drawing.readouts import speed_colours, speed_in
+from game.drawing.readouts import speed_in
+from game.drawing.speed_colours import speed_colours
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, Colour
 

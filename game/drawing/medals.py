@@ -11,7 +11,7 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, TEXT
 _METALS = dict(zip(("Gold", "Silver", "Bronze"), METALS, strict=True), Platinum=(150, 240, 255))
 
 
-def draw_medal(canvas: Canvas, at: Point, medal: Medal, won: bool = True, radius: float = 10) -> None:
+def draw_medal(canvas: Canvas, at: Point, medal: Medal, radius: float, won: bool = True) -> None:
     """Solid once it is won, and a ring until then."""
     metal = _METALS[medal.name]
     canvas.dot(at, radius, metal)
@@ -24,7 +24,7 @@ def draw_medal_rows(canvas: Canvas, first: FRect, offered: list[Medal], best_s: 
     for row, medal in enumerate(offered):
         y = first.centery + row * first.height
         won = best_s is not None and best_s <= medal.time_s
-        draw_medal(canvas, (first.left + 9, y), medal, won, 9)
+        draw_medal(canvas, (first.left + 9, y), medal, 9, won)
         name = canvas.text(medal.name, (first.left + 26, y), 14, TEXT if won else MUTED, MEDIUM)
         if whose and medal.whose:
             canvas.text(medal.whose, (first.left + 94, name.centery), 14, MUTED)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from game.drawing.hud import GREEN_LIGHTS_S
+from game.drawing.banners import GREEN_LIGHTS_S
 from game.drawing.readouts import clock
 from game.race.events import Cut, Event, LapDone
 from game.race.modes.trial import TimeTrial
@@ -18,7 +18,7 @@ STUCK_AFTER_S = 2.5
 MOVING_FROM_MS = 2.0
 
 
-class Message(NamedTuple):
+class RaceMessage(NamedTuple):
     headline: str
     detail: str
     warning: bool = False
@@ -30,26 +30,26 @@ class Messages:
     def __init__(self, race: Race, score: Score) -> None:
         self._race = race
         self._score = score
-        self._news: Message | None = None
+        self._news: RaceMessage | None = None
         self._news_until_s = 0.0
         self._last_moved_s = 0.0
 
     def take(self, event: Event) -> None:
         """Hear of something that happened to this car."""
         if isinstance(event, LapDone) and self._score.is_racing:
-            self.announce(Message(self._lap_headline(), self._lap_detail()), SHOWN_FOR_S)
+            self.announce(RaceMessage(self._lap_headline(), self._lap_detail()), SHOWN_FOR_S)
         elif isinstance(event, Cut):
             cost = "This lap sets no record"
             if self._race.laps < ENDLESS:
                 cost = f"+{event.penalty_s:.1f} s penalty, and this lap sets no record"
-            self.announce(Message("CORNER CUT", cost, warning=True), SHOWN_FOR_S)
+            self.announce(RaceMessage("CORNER CUT", cost, warning=True), SHOWN_FOR_S)
 
-    def announce(self, news: Message, for_s: float = ANNOUNCED_FOR_S) -> None:
+    def announce(self, news: RaceMessage, for_s: float = ANNOUNCED_FOR_S) -> None:
         """Show this in place of any earlier news, such as the usual message about the lap that has just ended."""
         self._news = news
         self._news_until_s = self._race.time_s + for_s
 
-    def current(self, reset_key: str = "R") -> Message | None:
+    def current(self, reset_key: str = "R") -> RaceMessage | None:
         """The most urgent message. Call it every frame."""
         score = self._score
         car = self._race.cars[score.index]
@@ -59,23 +59,23 @@ class Messages:
 
         racing = score.is_racing
         if now < score.held_until_s and score.resets:
-            return Message("BACK ON TRACK", "Ready to go in a moment")
+            return RaceMessage("BACK ON TRACK", "Ready to go in a moment")
         if racing and car.lap.wrong_way:
-            return Message("WRONG WAY", f"Turn round, or press {reset_key} to reset", warning=True)
+            return RaceMessage("WRONG WAY", f"Turn round, or press {reset_key} to reset", warning=True)
         if now < self._news_until_s:
             return self._news
         if racing and now - self._last_moved_s > STUCK_AFTER_S and (car.clearance_m < NEAR_SOLID_M or car.off_road):
-            return Message("STUCK?", f"Hold the brake to reverse, or press {reset_key} to reset")
+            return RaceMessage("STUCK?", f"Hold the brake to reverse, or press {reset_key} to reset")
         return self._run_up() or self._head_start()
 
-    def _run_up(self) -> Message | None:
+    def _run_up(self) -> RaceMessage | None:
         """The message at the start of a time trial, once the start lights have gone."""
         race = self._race
         if isinstance(race, TimeTrial) and not race.timing and 0 < race.time_s - GREEN_LIGHTS_S < ANNOUNCED_FOR_S:
-            return Message("RUN-UP", "Build up speed. Your timed lap starts at the line.")
+            return RaceMessage("RUN-UP", "Build up speed. Your timed lap starts at the line.")
         return None
 
-    def _head_start(self) -> Message | None:
+    def _head_start(self) -> RaceMessage | None:
         """The message about a head start, when a rival begins to wait and around the time that it sets off."""
         waiting = max((each.entrant for each in self._race.scores), key=lambda entrant: entrant.waits_s)
         now = self._race.time_s
@@ -83,9 +83,9 @@ class Messages:
         if not waiting.waits_s or now < 0 or left_s < -SHOWN_FOR_S:
             return None
         if left_s <= 0:
-            return Message("THE CHASE IS ON", f"{waiting.name} has set off")
+            return RaceMessage("THE CHASE IS ON", f"{waiting.name} has set off")
         if min(now, left_s) < ANNOUNCED_FOR_S:
-            return Message("HEAD START", f"{waiting.name} sets off in {math.ceil(left_s)} s")
+            return RaceMessage("HEAD START", f"{waiting.name} sets off in {math.ceil(left_s)} s")
         return None
 
     def _lap_headline(self) -> str:

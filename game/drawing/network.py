@@ -8,7 +8,7 @@ from ai.brains.inputs import INPUTS, LEVEL_GROUPS, LEVEL_INPUTS, SIDED_GROUPS
 from ai.brains.network import DIRECT, PAIRS, TO_PEDALS, TO_STEERING
 from game.drawing.legend import WAYPOINT_BLUE
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
-from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, PANEL, RAISED, TEXT, Colour
+from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, PANEL, RAISED, TEXT, Colour, mix
 
 _GROUPS = LEVEL_GROUPS | SIDED_GROUPS
 _GROUP_OF_INPUT = np.repeat(np.arange(len(_GROUPS)), list(_GROUPS.values()))
@@ -62,9 +62,7 @@ def _column(plot: FRect, x: float, rows: np.ndarray) -> list[Point]:
 
 
 def _colour_of(value: float, strength: float) -> Colour:
-    full = ACCENT if value > 0 else WAYPOINT_BLUE
-    red, green, blue = (round(dark + (lit - dark) * min(strength, 1)) for dark, lit in zip(PANEL, full, strict=True))
-    return red, green, blue
+    return mix(PANEL, ACCENT if value > 0 else WAYPOINT_BLUE, strength)
 
 
 def _draw_links(canvas: Canvas, starts: list[Point], ends: list[Point], signals: np.ndarray, most: int) -> None:

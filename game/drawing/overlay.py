@@ -19,9 +19,10 @@ from game.art.view import View
 from game.drawing import legend
 from game.drawing.labels import LabelPlacer
 from game.drawing.legend import AIM_PINK, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
-from game.drawing.readouts import speed_colour_table, speed_in
+from game.drawing.readouts import speed_in
 from game.drawing.segments import Segments
 from game.drawing.sensors import draw_senses
+from game.drawing.speed_colours import speed_colour_table
 from game.drawing.traits import marked_stretches
 from game.race.laps.unevolved import Unevolved
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
@@ -31,6 +32,10 @@ from physics.car_file import Chassis
 LEGEND_SIZE = (236, 178)
 LABEL_DISTANCE_M = 4.0
 """Labels stand off this far, which mostly keeps them off the line."""
+BESIDE_ROAD_M = 8.0
+"""A distance for labels that puts them beside the road."""
+NO_OUTLINES_S = 1e9
+"""An interval between the car's outlines that is longer than any lap, so that none is drawn."""
 _DASH_M = 1.5
 _LEAST_LABELLED_MS = 12.0
 _KEPT_LINES = 4

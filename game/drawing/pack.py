@@ -9,11 +9,11 @@ from pygame import FRect
 
 from ai.waypoints.genome import Genome
 from assets.wording import counted
-from game.drawing.ghosts import family_colour, family_livery
+from game.drawing.ghosts import BASELINE_LIVERY, CHAMPION_LIVERY, family_colour, family_livery
 from game.drawing.laps import PackReplay
-from game.drawing.overlay import Overlay, Subject
+from game.drawing.overlay import NO_OUTLINES_S, Overlay, Subject
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS, Show
-from game.drawing.stage import WHOLE_LAP, Stage
+from game.drawing.stage import WHOLE_LAP, TrackStage
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING
 
@@ -31,8 +31,6 @@ WAYPOINT_GLIDE_S = 0.16
 LONGEST_GLIDE_M = 45.0
 """A car whose new place is further off than this jumps there."""
 MOST_TAILS = 32
-_NEVER_S = 1e9
-_YELLOW, _RED = 0, 1  # liveries
 _TAGS = {CHAMPION: ("CHAMPION", ACCENT, NIGHT), BASELINE: ("BASELINE", WARNING, TEXT)}
 
 
@@ -47,7 +45,7 @@ class Pack:
         # The champion's waypoints as they are drawn, part of the way through a glide.
         self._genome: Genome | None = None
         self._offsets = np.zeros((0, 3))  # from each car's pose in the replay to its pose as drawn
-        self._overlay = Overlay(units, outline_every_s=_NEVER_S)
+        self._overlay = Overlay(units, outline_every_s=NO_OUTLINES_S)
 
     @property
     def distance_m(self) -> float:
@@ -70,7 +68,7 @@ class Pack:
         start_m, end_m = replay.stretch
         self._cut_to(show, replay.time_at(from_m, replay.pace) if start_m <= from_m < end_m else 0.0)
 
-    def update(self, dt: float, speed: float, genome: Genome, stage: Stage) -> None:
+    def update(self, dt: float, speed: float, genome: Genome, stage: TrackStage) -> None:
         if self._genome is None or len(self._genome) != len(genome):
             self._genome = genome
         behind = self._genome.waypoints - genome.waypoints
@@ -84,7 +82,7 @@ class Pack:
         x, y = self.states[replay.pace, _POSITION].tolist()
         stage.follow(x, y, self.distance_m, dt)
 
-    def rank_near(self, stage: Stage, pixel: tuple[float, float], reach_px: float) -> int | None:
+    def rank_near(self, stage: TrackStage, pixel: tuple[float, float], reach_px: float) -> int | None:
         """The rank in its population of the car that is drawn near a pixel, if there is one."""
         if not (self.show and self.show.ranks):
             return None
@@ -92,7 +90,7 @@ class Pack:
         apart_px = np.where(self.show.started(self.time_s), np.hypot(across - pixel[0], down - pixel[1]), np.inf)
         return self.show.ranks[int(apart_px.argmin())] if apart_px.min() < reach_px else None
 
-    def draw(self, canvas: Canvas, stage: Stage, past: Sequence[Genome], keep_clear: Sequence[FRect]) -> None:
+    def draw(self, canvas: Canvas, stage: TrackStage, past: Sequence[Genome], keep_clear: Sequence[FRect]) -> None:
         """`past` is earlier champions, oldest first: they show where each waypoint has come from."""
         show = self.show
         if not show or self._genome is None:
@@ -109,16 +107,18 @@ class Pack:
         self._draw_tails(canvas, stage, show, np.flatnonzero(running & started)[:MOST_TAILS])
         poses = self.states[GHOSTS][started]
         stage.ghosts.draw(canvas.surface, stage.view, poses, show.families[started], ~running[started])
-        self._draw_named_car(canvas, stage, BASELINE, _RED)
-        self._draw_named_car(canvas, stage, CHAMPION, family_livery(show.families[0]) if show.has_families else _YELLOW)
+        self._draw_named_car(canvas, stage, BASELINE, BASELINE_LIVERY)
+        self._draw_named_car(
+            canvas, stage, CHAMPION, family_livery(show.families[0]) if show.has_families else CHAMPION_LIVERY
+        )
 
-    def _draw_tails(self, canvas: Canvas, stage: Stage, show: Show, ghosts: np.ndarray) -> None:
+    def _draw_tails(self, canvas: Canvas, stage: TrackStage, show: Show, ghosts: np.ndarray) -> None:
         behind = show.replay.tails(self.time_s) + self._offsets[:, _POSITION]
         tails = np.concatenate([behind, self.states[None, :, _POSITION]])[:, GHOSTS][:, ghosts]
         for number, tail in _paths_in_view(stage, tails).items():
             pygame.draw.aalines(canvas.surface, family_colour(show.families[ghosts[number]]), False, tail)
 
-    def _draw_named_car(self, canvas: Canvas, stage: Stage, car: int, livery: int) -> None:
+    def _draw_named_car(self, canvas: Canvas, stage: TrackStage, car: int, livery: int) -> None:
         """The upper one's name goes above it and the other's below, so that both show when they are close."""
         name, colour, ink = _TAGS[car]
         view = stage.view
@@ -175,7 +175,7 @@ def draw_running(canvas: Canvas, box: FRect, show: Show, time_s: float) -> None:
         canvas.surface.fill(family_colour(show.families[ghost]), cell)
 
 
-def _draw_waypoint_history(canvas: Canvas, stage: Stage, past: Sequence[Genome], present: Genome) -> None:
+def _draw_waypoint_history(canvas: Canvas, stage: TrackStage, past: Sequence[Genome], present: Genome) -> None:
     """A line through the places that each waypoint has had, with a dot at the oldest."""
     centres = np.array([genome.waypoints[:, :2] for genome in (*past, present) if len(genome) == len(present)])
     if len(centres) > 1:
@@ -184,7 +184,7 @@ def _draw_waypoint_history(canvas: Canvas, stage: Stage, past: Sequence[Genome],
             pygame.draw.aacircle(canvas.surface, TEXT, places[0], 2.2 * canvas.scale)
 
 
-def _paths_in_view(stage: Stage, paths: np.ndarray) -> dict[int, list[list[float]]]:
+def _paths_in_view(stage: TrackStage, paths: np.ndarray) -> dict[int, list[list[float]]]:
     """The pixels of each path that ends in or near the view, by its index. `paths` is [step, path, x and y]."""
     x, y = paths[..., 0], paths[..., 1]
     seen = np.flatnonzero(stage.view.sees(x[-1], y[-1], 30))

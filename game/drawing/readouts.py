@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from ai.bots.bot import AnyDriver
 from ai.library import Driver
 from assets.wording import counted
@@ -11,15 +9,11 @@ from game.art.view import Numbers
 from game.storage.drivers import origin_of
 from game.storage.names import name_of
 from game.storage.profiles import Profile
-from game.widgets.palette import Colour
 from physics.specs import CarModel
 from physics.units import KMH, MPH
 
 ORIGIN_NAMES = {"shipped": "The game", "trained": "Your lab", "imported": "A file"}
 """What the player reads for each answer of `origin_of`."""
-
-# Slow to fast. It gets lighter all the way, so it reads without telling hues apart.
-_SPEED_RAMP = np.array([(66, 74, 255), (190, 60, 235), (255, 84, 104), (255, 170, 40), (255, 252, 150)])
 
 
 def clock(seconds: float | None) -> str:
@@ -69,13 +63,3 @@ def listed(words: Sequence[str], most: int = 3) -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def speed_colour_table(speeds: np.ndarray, slowest: float, fastest: float) -> np.ndarray:
-    """[speed, channel]"""
-    stops = np.linspace(slowest, max(fastest, slowest + 0.01), len(_SPEED_RAMP))
-    return np.column_stack([np.interp(speeds, stops, channel) for channel in _SPEED_RAMP.T]).astype(int)
-
-
-def speed_colours(speeds: np.ndarray, slowest: float, fastest: float) -> list[Colour]:
-    return [(red, green, blue) for red, green, blue in speed_colour_table(speeds, slowest, fastest).tolist()]

@@ -1,13 +1,12 @@
 """The cameras that a director cuts between. Each turns the view of the usual camera into its own."""
 
-import math
-
 import numpy as np
 
 from game.art.view import View
-from game.drawing.camera import layout_scale, snap_zoom
+from game.drawing.camera import share_of_the_way, snap_zoom
 from game.race.state import RaceState
 from game.race.story.director import CameraShot
+from game.widgets.canvas import layout_scale
 
 # Zooms are in pixels per metre at 720p.
 CLOSE_ZOOM, TRACKSIDE_ZOOM, HELICOPTER_ZOOM = 23.0, 15.0, 10.0
@@ -53,7 +52,7 @@ class ShotCamera:
         cars = self._race.cars
         lead = (other - car) / 2 + _CLOSE_LEAD_S * complex(cars["vx"].item(index), cars["vy"].item(index))
         if self._view:
-            share = -math.expm1(-dt / _EASING_S)
+            share = share_of_the_way(dt, _EASING_S)
             zoom = self._view.px_per_m + share * (zoom - self._view.px_per_m)
             lead = self._lead + share * (lead - self._lead)
         self._lead = lead

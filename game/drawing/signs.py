@@ -1,6 +1,5 @@
 """The sign that calls a corner: its shape as it will lie on the screen, and a speed for it."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from game.drawing.camera import share_of_the_way
 from game.race.laps.calls import CornerCall
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING, Colour
@@ -72,7 +72,7 @@ class CornerSign:
         box = FRect((0, 0), SIZE)
         places = [box.move_to(center=beside + side * distance).clamp(screen) for distance in _DISTANCES]
         wanted = next((place for place in places if place.collidelist([*way, *hud]) < 0), places[-1]).center
-        self._middle = self._middle.lerp(wanted, 1 if is_new else -math.expm1(-dt / _SMOOTHING_S))
+        self._middle = self._middle.lerp(wanted, 1 if is_new else share_of_the_way(dt, _SMOOTHING_S))
         self._call = call.sample
         return box.move_to(center=self._middle)
 

@@ -10,7 +10,7 @@ from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.lighting import Lighting
 from game.art.view import View
-from game.drawing.camera import snap_zoom
+from game.drawing.camera import share_of_the_way, snap_zoom
 from game.drawing.framing import dim, fade_scenery, outline_road, paint_ground, road_between, view_of
 from game.drawing.ghosts import GhostArt
 from game.drawing.laps import Stretch, around_corner
@@ -58,7 +58,7 @@ def shot_name(shot: int) -> str:
     return {FOLLOW: "Follow", WHOLE_LAP: "Whole lap"}.get(shot, f"Corner {shot}")
 
 
-class Stage:
+class TrackStage:
     """Slow to make, so it is made off the frame. `room` is what panels leave free of the window, in pixels."""
 
     def __init__(
@@ -114,7 +114,7 @@ class Stage:
         here = self.track.pose_at(station_m)
         looked_at = self.track.pose_at(station_m + LEAD_M)
         wanted_lead = complex(looked_at.x - here.x, looked_at.y - here.y)
-        self._lead += (wanted_lead - self._lead) * -math.expm1(-dt / SMOOTHING_S)
+        self._lead += (wanted_lead - self._lead) * share_of_the_way(dt, SMOOTHING_S)
         room_to_middle_px = complex(self.size[0] / 2 - self.room.centerx, self.room.centery - self.size[1] / 2)
         middle = complex(x, y) + self._lead + room_to_middle_px / self.view.px_per_m
         self.view = self.view._replace(x=middle.real, y=middle.imag)

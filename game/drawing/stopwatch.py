@@ -7,7 +7,7 @@ import numpy as np
 from pygame import FRect
 
 from game.drawing.hud import EDGE, draw_instruments
-from game.drawing.messages import Message
+from game.drawing.messages import RaceMessage
 from game.drawing.readouts import clock, signed
 from game.drawing.scene import Scene
 from game.drawing.tags import draw_tag
@@ -42,8 +42,8 @@ def targets_box(rows: int) -> FRect:
     return FRect(EDGE, _SECTORS.bottom + 6, 196, 36 + 22 * rows)
 
 
-def not_counted(lap: Lap) -> Message:
-    return Message("LAP NOT COUNTED", f"{clock(lap.time_s)} · a corner was cut")
+def not_counted(lap: Lap) -> RaceMessage:
+    return RaceMessage("LAP NOT COUNTED", f"{clock(lap.time_s)} · a corner was cut")
 
 
 class Stopwatch:

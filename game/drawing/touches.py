@@ -17,7 +17,7 @@ _SLOWEST_STRIKE_MS = 1.5
 _CAR_REACH_M = 5.0  # no part of a car is further than this from its centre of mass
 
 
-class Body(TypedRecord):
+class CarOutline(TypedRecord):
     """A car's outline."""
 
     ahead_m: float  # from the centre of mass to the middle
@@ -53,29 +53,29 @@ class Touch(NamedTuple):
     is_solid: bool  # a barrier or an obstacle was hit, and not a car
 
 
-def bodies_of(models: Sequence[CarModel]) -> Array[Body]:
-    bodies = zeros(Body, len(models))
+def bodies_of(models: Sequence[CarModel]) -> Array[CarOutline]:
+    bodies = zeros(CarOutline, len(models))
     for index, model in enumerate(models):
         chassis = model.spec.chassis
         bodies[index] = chassis.middle_ahead_m, chassis.length_m / 2, chassis.width_m / 2
     return bodies
 
 
-def touch_of(ground: GroundMap, cars: Array[Moment], bodies: Array[Body], index: int) -> Touch:
+def touch_of(ground: GroundMap, cars: Array[Moment], bodies: Array[CarOutline], index: int) -> Touch:
     """What a car that has just had an impact must have hit: whatever is nearest to its outline."""
     place, away, is_solid = _nearest_touch(ground, cars, bodies, index)
     return Touch(place, away / abs(away) if away else 1, is_solid)
 
 
 @inline
-def _gap_m(car: Moment, body: Body, place: complex) -> float:
+def _gap_m(car: Moment, body: CarOutline, place: complex) -> float:
     """How far a place is outside a car's body. It is negative inside."""
     local = (place - complex(car.x, car.y)) * complex(math.cos(car.angle), -math.sin(car.angle))
     return most(abs(local.real - body.ahead_m) - body.half_length_m, abs(local.imag) - body.half_width_m)
 
 
 @inline
-def _on_outline(car: Moment, body: Body, step: int) -> complex:
+def _on_outline(car: Moment, body: CarOutline, step: int) -> complex:
     """One of `4 * _OUTLINE_STEPS` places round a car's body. Each corner is among them."""
     side, past = divmod(step, _OUTLINE_STEPS)
     along = 2 * past / _OUTLINE_STEPS - 1
@@ -92,7 +92,7 @@ def _clearance_m(ground: GroundMap, place: complex) -> float:
 
 @kernel
 def _nearest_touch(
-    ground: GroundMap, cars: Array[Moment], bodies: Array[Body], index: int
+    ground: GroundMap, cars: Array[Moment], bodies: Array[CarOutline], index: int
 ) -> tuple[complex, complex, bool]:
     """The fields of a `Touch`, whose direction may have any length."""
     car = cars[index]
@@ -115,7 +115,9 @@ def _nearest_touch(
 
 
 @kernel
-def first_strike(frames: Array[Array[Moment]], bodies: Array[Body], targets: Array[Target]) -> tuple[int, int, int]:
+def first_strike(
+    frames: Array[Array[Moment]], bodies: Array[CarOutline], targets: Array[Target]
+) -> tuple[int, int, int]:
     """The frame, the car and the target, when a moving car is first over a target. All are -1 if none ever is."""
     for frame in range(len(frames)):
         for index in range(len(bodies)):

@@ -11,7 +11,7 @@ from assets.records import zeros_2d
 from game.art.drifts import draw_drifts, paint_drifts
 from game.art.ground import GroundArt
 from game.art.lighting import ambient_of
-from game.art.loose import Kind, draw_loose
+from game.art.loose import LooseKind, draw_loose
 from game.art.particles import Particles
 from game.art.view import View
 from game.drawing.dust import FAINTEST, dust_in_view
@@ -46,7 +46,7 @@ _KNOCK_MS = 0.6  # a lighter impact than this gives sparks only if the car is sc
 _SCRAPING_FROM_MS = 6.0
 _FLASH_FROM_MS = 3.0
 _MOST_IMPACT_PUFFS = 7
-_SOUNDS = {Kind.FALLEN_CONE: "cone", Kind.TYRE: "tyre"}
+_SOUNDS = {LooseKind.FALLEN_CONE: "cone", LooseKind.TYRE: "tyre"}
 
 HARDEST_LANDING_M = 0.6
 """A jump this high ends in the most dust and shake."""

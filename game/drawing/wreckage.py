@@ -15,7 +15,7 @@ import numpy as np
 
 from assets.records import Array, TypedRecord, typed, zeros, zeros_2d
 from game.art.dressing import Dressing
-from game.art.loose import OUTLINES, Kind, Look, Shown
+from game.art.loose import OUTLINES, Look, LooseKind, Shown
 from game.art.view import View
 from game.drawing.touches import Moment, Target, Touch, bodies_of, first_strike, touch_of
 from game.liveries import scheme_of
@@ -24,9 +24,9 @@ from game.race.state import RaceState
 from physics.car.damage import HARMLESS_MS
 from physics.road.terrain import ray_length_m
 
-MOST = {Kind.SCRAPE: 120, Kind.GAP: 48, Kind.TYRE: 48, Kind.BIT: 140, Kind.SNOW: 60}
+MOST = {LooseKind.SCRAPE: 120, LooseKind.GAP: 48, LooseKind.TYRE: 48, LooseKind.BIT: 140, LooseKind.SNOW: 60}
 """Beyond these numbers the oldest of a kind is cleared away. A track has only so many cones."""
-_TARGETS = (Kind.CONE, Kind.FALLEN_CONE, Kind.TYRE)  # the rest lie too flat to be knocked again
+_TARGETS = (LooseKind.CONE, LooseKind.FALLEN_CONE, LooseKind.TYRE)  # the rest lie too flat to be knocked again
 
 # Bits for each m/s of an impact above the harmless speed, and the most from one impact.
 _BITS_PER_MS, _MOST_BITS = 1.0, 18
@@ -81,7 +81,7 @@ class Wreckage:
         self._ended: list[np.ndarray] = []
         self._keeps_ended = replay is not None
         self._last_scrapes = [complex(math.inf)] * len(self._bodies)  # where each car last left a scrape
-        self._add([self._lying(Look(Kind.CONE), complex(*place), -math.inf) for place in dressing.cones])
+        self._add([self._lying(Look(LooseKind.CONE), complex(*place), -math.inf) for place in dressing.cones])
         if replay:
             for frames in _moments_of(replay):
                 self.watch(frames)
@@ -141,7 +141,7 @@ class Wreckage:
             place, velocity = complex(thing.x, thing.y), complex(car.vx, car.vy)
             side = math.copysign(1, ((place - complex(car.x, car.y)) / velocity).imag)
             velocity *= cmath.rect(self._rng.uniform(0.9, 1.25), side * self._rng.uniform(0.25, 0.7))
-            look = Look(Kind.FALLEN_CONE) if thing.kind == Kind.CONE else self._looks[thing.look]
+            look = Look(LooseKind.FALLEN_CONE) if thing.kind == LooseKind.CONE else self._looks[thing.look]
             thing.until_s = car.time_s
             self._add([self._throw(look, place, velocity, car.time_s)])
 
@@ -150,7 +150,7 @@ class Wreckage:
         touch = self.touch(cars, index)
         flights = self._shed_bodywork(car, index, touch)
         if touch.is_solid and self.has_snow_banks:
-            flights += self._scatter(car, touch, [Look(Kind.SNOW)])
+            flights += self._scatter(car, touch, [Look(LooseKind.SNOW)])
         elif touch.is_solid:
             flights += [*self._scrape(car, index, touch), *self._burst_tyres(car, touch)]
         if flights:
@@ -161,7 +161,7 @@ class Wreckage:
         colours = [livery.colour] * 4 + [livery.trim, _BUMPER]
         if car.impact_ms > _GLASS_FROM_MS:
             colours.append(_GLASS)
-        return self._scatter(car, touch, [Look(Kind.BIT, colour) for colour in colours])
+        return self._scatter(car, touch, [Look(LooseKind.BIT, colour) for colour in colours])
 
     def _scatter(self, car: Moment, touch: Touch, looks: list[Look]) -> list[tuple]:
         """Small pieces fan out from what was hit, and are carried on by the car's speed."""
@@ -180,7 +180,7 @@ class Wreckage:
         if not is_hard or abs(touch.place - self._last_scrapes[index]) < _SCRAPES_APART_M:
             return []
         self._last_scrapes[index] = touch.place
-        look = Look(Kind.SCRAPE, self._liveries[index].colour, self._rng.randrange(OUTLINES))
+        look = Look(LooseKind.SCRAPE, self._liveries[index].colour, self._rng.randrange(OUTLINES))
         place = touch.place - _SCRAPE_DEPTH_M * touch.away
         return [self._lying(look, place, car.time_s, angle=cmath.phase(1j * touch.away))]
 
@@ -190,7 +190,7 @@ class Wreckage:
         count = _count(car, _TYRES_PER_MS, _MOST_TYRES)
         if not count:
             return []
-        gaps = self._flights[self._flights["kind"] == Kind.GAP]
+        gaps = self._flights[self._flights["kind"] == LooseKind.GAP]
         distances_m = np.abs(self._stack_places - touch.place)
         near = np.flatnonzero(distances_m < _TYRE_REACH_M)
         near = near[~np.isin(self._stack_places[near], gaps["x"] + 1j * gaps["y"])]
@@ -203,8 +203,8 @@ class Wreckage:
             direction = outwards / abs(outwards) + touch.away * rng.uniform(0.2, 1.9)
             speed_ms = rng.uniform(0.6, 1) * (3 + 0.5 * car.impact_ms)
             velocity = cmath.rect(speed_ms, cmath.phase(direction)) + complex(car.vx, car.vy) * rng.uniform(0.1, 0.4)
-            flights.append(self._lying(Look(Kind.GAP), place, car.time_s))
-            flights.append(self._throw(Look(Kind.TYRE, stack.colour), place, velocity, car.time_s))
+            flights.append(self._lying(Look(LooseKind.GAP), place, car.time_s))
+            flights.append(self._throw(Look(LooseKind.TYRE, stack.colour), place, velocity, car.time_s))
         return flights
 
     def _lying(self, look: Look, place: complex, from_s: float, angle: float = 0.0) -> tuple:

@@ -14,6 +14,7 @@ from game.screens.editor.tracks import TracksScreen
 from game.screens.field.choosing import FieldScreen
 from game.screens.field.driver_actions import import_driver_file
 from game.screens.field.drivers import DriversScreen
+from game.screens.front import FrontScreen
 from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import CourseScreen, Picker, PickerScreen
@@ -22,7 +23,6 @@ from game.screens.lab.brain.listing import BrainsScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.modes.ghosts import GhostsScreen, import_ghost_file
 from game.screens.modes.records import RecordsScreen
-from game.screens.title import FrontScreen
 from game.storage.cars import add_car, holds_car
 from game.storage.exchange import holds_population
 from game.storage.take_over import REPLACED, saves_of, take_over

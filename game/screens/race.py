@@ -6,8 +6,8 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from game.drawing.hud import draw_banner
-from game.drawing.messages import Message, Messages
+from game.drawing.banners import draw_banner
+from game.drawing.messages import Messages, RaceMessage
 from game.drawing.tags import Tag
 from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
@@ -38,9 +38,10 @@ from game.screens.racing.pausing import Offers, leaving_action, pause_screen
 from game.screens.racing.pit_radio import PitRadio
 from game.screens.racing.replay import ReplayScreen
 from game.screens.racing.results import ResultsScreen
-from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
+from game.screens.racing.viewing import PAUSE, ViewingScreen
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
+from game.widgets.control import Hints
 
 CONTROLS_SHOWN_S = 6.0
 OWN_TAG_SHOWN_S = 1.0
@@ -214,7 +215,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
             if self.race.players and not self.split:
                 if self.player.has_stand_in and not self.watching:
                     self._named_until_s = self.race.time_s + 2 * OWN_TAG_SHOWN_S
-                    self.messages[0].announce(Message("YOU ARE DRIVING", "This lap sets no record"))
+                    self.messages[0].announce(RaceMessage("YOU ARE DRIVING", "This lap sets no record"))
                 self.race.request(StandIn(self.player.index, self.watching))
 
     def _pause(self) -> None:
@@ -345,7 +346,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
             covered.append(draw_banner(canvas, *message, self.clearances[pane].message_box))
         return covered
 
-    def message(self, seat: int) -> Message | None:
+    def message(self, seat: int) -> RaceMessage | None:
         """A warning comes first, and then the way into the pits."""
         message = self.messages[seat].current(key_of(self.app, "reset", self._devices[seat]))
         radio = self._radios[seat].message(self.pit_key(seat)) if self._radios else None

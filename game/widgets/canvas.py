@@ -69,13 +69,18 @@ def _plate(size: tuple[int, int], radius: int, colour: Colour, alpha: int) -> py
     return plate
 
 
+def layout_scale(size: tuple[int, int]) -> float:
+    """Pixels per layout unit, on a surface of this size."""
+    return min(size[0] / WIDTH, size[1] / HEIGHT)
+
+
 class Canvas:
     """`centred` gives exactly 1280 × 720 in the middle of the surface; otherwise it reaches the edges."""
 
     def __init__(self, surface: pygame.Surface, centred: bool = False, zoom: float = 1.0) -> None:
         self.surface = surface
         width, height = surface.size
-        self.scale = zoom * min(width / WIDTH, height / HEIGHT)
+        self.scale = zoom * layout_scale(surface.size)
         self.width: float = WIDTH if centred else width / self.scale
         self.height: float = HEIGHT if centred else height / self.scale
         self._left = (width - self.width * self.scale) / 2
@@ -89,8 +94,16 @@ class Canvas:
         canvas.width, canvas.height = size
         return canvas
 
+    @classmethod
+    def at_scale(cls, surface: pygame.Surface, scale: float) -> "Canvas":
+        """A canvas with `scale` pixels to the layout unit, whatever the surface's size."""
+        return cls(surface, zoom=scale / layout_scale(surface.size))
+
     def pixels(self, point: Point) -> Point:
         return self._left + point[0] * self.scale, self._top + point[1] * self.scale
+
+    def pixel_box(self, box: FRect) -> FRect:
+        return FRect(self.pixels(box.topleft), (box.width * self.scale, box.height * self.scale))
 
     def units(self, pixel: Point) -> Point:
         return (pixel[0] - self._left) / self.scale, (pixel[1] - self._top) / self.scale
@@ -147,6 +160,11 @@ class Canvas:
             box = FRect(control.right + 7, control.top, 1209 - control.right, control.height)
             self.panel(box, alpha=228 if focused else 170, radius=8)
             self.text(text, (box.left + 18, box.centery), 15, TEXT if focused else MUTED, wrap=box.width - 36)
+
+    def note(self, box: FRect, text: str) -> None:
+        """A strip with one line of text, which is shrunk if it is too long."""
+        self.panel(box, radius=8)
+        self.text(text, (box.left + 18, box.centery), 16, fit=box.width - 36)
 
     def veil(self, colour: Colour, alpha: int) -> None:
         """Dim the whole surface."""

@@ -1,6 +1,7 @@
 """What every part of a menu can do, and the keys that work it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Self
 
 import pygame
@@ -12,7 +13,7 @@ from game.widgets.canvas import Canvas, Point
 
 Direction = tuple[int, int]
 """The x and y of one step, where x is to the right and y is down."""
-Hints = tuple[tuple[str, str], ...]
+Hints = Sequence[tuple[str, str]]
 """Keys, each with what it does."""
 
 UP, DOWN, LEFT, RIGHT = (0, -1), (0, 1), (-1, 0), (1, 0)

@@ -19,7 +19,7 @@ class KeptPanel:
     def draw(self, canvas: Canvas, shows: object, paint: Callable[[], object]) -> None:
         """`paint` draws over the opaque panel. It is only called when `shows` or the window has changed."""
         inside = self._box.inflate(-2 * _CORNER, -2 * _CORNER)
-        area = pygame.Rect(canvas.pixels(inside.topleft), [side * canvas.scale for side in inside.size])
+        area = pygame.Rect(canvas.pixel_box(inside))
         canvas.panel(self._box, alpha=255)
         if self._picture and self._shows == (shows, area):
             canvas.surface.blit(self._picture, area)

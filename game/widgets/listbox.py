@@ -159,7 +159,7 @@ class TickList(ListBox[T]):
         self._toggle = toggle
         self._only_ticks = chosen is None
         if chosen:
-            self.hints += (("Space", "Tick"),)
+            self.hints = (*self.hints, ("Space", "Tick"))
 
     def tick(self) -> None:
         if self.rows:

@@ -25,11 +25,20 @@ def cue(name: str) -> None:
     pygame.event.post(pygame.Event(MENU_CUE, name=name))
 
 
+def is_click(event: pygame.Event) -> bool:
+    return event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+
+
 def is_back(event: pygame.Event) -> bool:
     """Esc, or the right mouse button."""
     if event.type == pygame.MOUSEBUTTONDOWN:
         return event.button == pygame.BUTTON_RIGHT
     return event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
+
+
+def shared_width(total: float, count: int) -> float:
+    """The width of each of `count` controls that fill a row, with gaps between them."""
+    return (total + GAP) / count - GAP
 
 
 def grid(items: Sequence[Control], first: FRect, columns: int = 1) -> list[Control]:
@@ -119,7 +128,7 @@ class Menu:
             self.release()
         elif event.type == pygame.MOUSEMOTION:
             self._point(canvas.units(event.pos))
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        elif is_click(event):
             self._click(canvas.units(event.pos))
         elif event.type == pygame.MOUSEBUTTONUP:
             self._dragged = None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pygame import FRect
 
-from game.widgets.canvas import Canvas, Point
+from game.widgets.canvas import MEDIUM, Canvas, Point
 from game.widgets.control import Control, Direction, Hints
 from game.widgets.palette import ACCENT, NIGHT, RULE, TEXT
 
@@ -70,3 +70,17 @@ class Slider(Control):
     def _move(self, position: int) -> None:
         self.position = max(min(position, self.stops - 1), 0)
         self._moved(self.position)
+
+
+class RowSlider(Slider):
+    """A slider in a row of its own, with its label at the left. The room right of the rail is the owner's."""
+
+    def __init__(self, label: str, box: FRect, stops: int, moved: Callable[[int], object], hints: Hints) -> None:
+        super().__init__(box, FRect(box.left + 160, box.centery - 3, 340, 6), moved, lambda: None, hints)
+        self.label = label
+        self.stops = stops
+
+    def draw_row(self, canvas: Canvas, focused: bool) -> None:
+        """Draw the panel and the label, which go under the rail."""
+        canvas.panel(self.box, radius=8)
+        canvas.text(self.label, (self.box.left + 18, self.box.centery), 17, ACCENT if focused else TEXT, MEDIUM)

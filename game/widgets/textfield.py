@@ -62,7 +62,7 @@ class TextField(Control):
         canvas.panel(FRect(box.left + 17 + width, box.centery - 14, 2, 28), ACCENT, 255, 0)
         if not can_show(text):
             canvas.text(NO_FONT, (box.left + 16, box.bottom + 8), 13, LOSS)
-        area = FRect(canvas.pixels(box.topleft), (box.width * canvas.scale, box.height * canvas.scale))
+        area = canvas.pixel_box(box)
         pygame.event.post(pygame.Event(TEXT_WANTED, area=area))
 
     @property

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.art.view import View
+from game.drawing.banners import draw_banner
 from game.drawing.camera import OVERLAY_ZOOM, LivingCamera
 from game.drawing.clearance import Clearance
-from game.drawing.hud import draw_banner, draw_hud
+from game.drawing.hud import draw_hud
 from game.race.laps.calls import WARNING_S, Caller
 from game.race.setup import RaceSetup
 from game.widgets.canvas import Canvas

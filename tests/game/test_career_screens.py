@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from benchmarks.inputs import add_careers
 from game.career.saved import CAREERS
-from game.drawing.caption import Caption
+from game.drawing.caption import DriverCaption
 from game.drawing.legend import GIFT_GREEN
 from game.liveries import scheme_of
 from game.race.setup import RaceSetup
@@ -268,7 +268,7 @@ def test_a_new_player_is_prompted_once_for_the_overlay_and_once_for_the_lab(app,
     assert is_prompted()
     press(app, "o o")
     named = racing.shown.entrant
-    racing._caption = Caption()  # one that has been drawn keeps its texts as a picture
+    racing._caption = DriverCaption()  # one that has been drawn keeps its texts as a picture
     assert {named.name.upper(), "Its line"} <= set(texts_on_show(app))
     drive_to_the_end(app)
     assert "OPEN THE LAB" in texts_on_show(app)

@@ -19,7 +19,7 @@ from assets.files import InputError, to_json
 from assets.progress import report
 from benchmarks.scripted_player import FRAME_S
 from game.drawing.show import CHAMPION
-from game.drawing.stage import FOLLOW, Stage
+from game.drawing.stage import FOLLOW, TrackStage
 from game.jobs import Progress
 from game.screens.kit.training import start_training
 from game.screens.lab.compare import CompareScreen
@@ -203,14 +203,14 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     assert_is_simple(app)
     use(app, "History CSV")
     use(app, "Compare")
-    wait_for(app, lambda: isinstance(app.screen, CompareScreen) and app.screen.duel)
+    wait_for(app, lambda: isinstance(app.screen, CompareScreen) and app.screen.comparison)
     assert_arrows_reach_everything(app)
     (exported,) = (home / "exports").iterdir()
     assert len(exported.read_text().splitlines()) == 1 + len(training.state.history)
 
 
 def test_the_old_view_plays_on_while_the_next_is_painted_and_passed_views_are_dropped(app, paused, monkeypatch):
-    monkeypatch.setattr("game.screens.lab.theatre.Stage", painting := SlowWork(Stage))
+    monkeypatch.setattr("game.screens.lab.theatre.TrackStage", painting := SlowWork(TrackStage))
     theatre = paused.theatre
     old_stage = theatre.stage
     use(app, "Step")
@@ -232,7 +232,7 @@ def test_the_old_view_plays_on_while_the_next_is_painted_and_passed_views_are_dr
 
 
 def test_leaving_cancels_the_painting_and_returning_shows_the_picture_at_once(app, paused, monkeypatch):
-    monkeypatch.setattr("game.screens.lab.theatre.Stage", painting := SlowWork(Stage))
+    monkeypatch.setattr("game.screens.lab.theatre.TrackStage", painting := SlowWork(TrackStage))
     stage = paused.theatre.stage
     use(app, "View")
     wait_for(app, lambda: painting.begun)
@@ -254,7 +254,7 @@ def test_work_that_failed_is_not_tried_again_on_every_frame(app, paused, monkeyp
         tries.append(arguments)
         raise InputError("no luck")
 
-    for name in ("Stage", "record_show"):
+    for name in ("TrackStage", "record_show"):
         monkeypatch.setattr(f"game.screens.lab.theatre.{name}", fail)
     use(app, "View")
     use(app, "Resume")

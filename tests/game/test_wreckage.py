@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 from assets.records import zeros_2d
-from game.art.loose import Kind
+from game.art.loose import LooseKind
 from game.art.scenery import scenery_of
 from game.art.view import View
 from game.drawing.scene import Scene
@@ -77,12 +77,12 @@ def wreckage_of(track, car, count=1):
 
 def test_a_crash_leaves_tyres_paint_and_bodywork_and_changes_nothing_in_the_race(track, road):
     scene = Scene(heading_for_the_tyres(track, road), SIZE, 0)
-    assert set(kinds(lying(scene))) == {Kind.CONE}
+    assert set(kinds(lying(scene))) == {LooseKind.CONE}
     assert "tyre" in show(scene, 4)
     left = lying(scene)
-    assert kinds(left)[Kind.GAP] >= kinds(left)[Kind.TYRE] >= 3 and kinds(left)[Kind.SCRAPE]
+    assert kinds(left)[LooseKind.GAP] >= kinds(left)[LooseKind.TYRE] >= 3 and kinds(left)[LooseKind.SCRAPE]
     paint = scheme_of(scene.live.race.scores[0].entrant.livery).colour
-    assert sum(thing.look[:2] == (Kind.BIT, paint) for thing in left) >= 4
+    assert sum(thing.look[:2] == (LooseKind.BIT, paint) for thing in left) >= 4
 
     unseen = heading_for_the_tyres(track, road)
     for _ in range(120):
@@ -103,9 +103,9 @@ def test_a_replay_shows_the_same_wreckage_however_a_moment_is_reached(track, roa
             scene.update(1 / 30, rate=0.0)
         return lying(scene)
 
-    assert kinds(lying_after(5.0))[Kind.TYRE] >= 3
+    assert kinds(lying_after(5.0))[LooseKind.TYRE] >= 3
     assert lying_after(*np.linspace(0, 5, 51), 6.0, 5.0) == lying_after(5.0)
-    assert set(kinds(lying_after(5.0, 0.0))) == {Kind.CONE}
+    assert set(kinds(lying_after(5.0, 0.0))) == {LooseKind.CONE}
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -131,13 +131,13 @@ def test_a_car_touches_a_barrier_on_the_barrier_and_a_car_where_they_meet(track,
 def test_a_cone_flies_on_ahead_of_a_moving_car_and_then_lies_there(track, road):
     wreckage = wreckage_of(track, road)
     x, y = scenery_of(track).dressing.cones[0]
-    standing = kinds(wreckage.lying(0, EVERYWHERE))[Kind.CONE]
+    standing = kinds(wreckage.lying(0, EVERYWHERE))[LooseKind.CONE]
     wreckage.watch(moment(1, (x, y, np.pi / 2, 0, 0, 0)))
     assert not wreckage.flying(1)
     wreckage.watch(moment(2, (x, y, np.pi / 2, 0, 15, 0)))
     assert wreckage.flying(2.1)[0].height_m > 0
-    [fallen] = [thing for thing in wreckage.lying(9, EVERYWHERE) if thing.look.kind == Kind.FALLEN_CONE]
-    assert fallen.y > y + 1 and kinds(wreckage.lying(9, EVERYWHERE))[Kind.CONE] == standing - 1
+    [fallen] = [thing for thing in wreckage.lying(9, EVERYWHERE) if thing.look.kind == LooseKind.FALLEN_CONE]
+    assert fallen.y > y + 1 and kinds(wreckage.lying(9, EVERYWHERE))[LooseKind.CONE] == standing - 1
 
 
 def test_a_cone_that_is_clipped_in_a_race_is_heard(game, track, road, monkeypatch):
@@ -158,7 +158,7 @@ def test_endless_crashes_leave_only_so_much(track, road):
     for second, stack in enumerate(scenery_of(track).dressing.tyre_stacks()[::2][:150]):
         wreckage.watch(moment(second, (stack.x + 1, stack.y, 0, 9, 0, 20)))
     left = kinds(wreckage.lying(1000, EVERYWHERE))
-    assert all(left[kind] == MOST[kind] for kind in (Kind.BIT, Kind.TYRE, Kind.GAP, Kind.SCRAPE))
+    assert all(left[kind] == MOST[kind] for kind in (LooseKind.BIT, LooseKind.TYRE, LooseKind.GAP, LooseKind.SCRAPE))
     assert len(wreckage._flights) == left.total()
 
 

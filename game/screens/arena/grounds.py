@@ -17,7 +17,7 @@ from game.art.scenery import Scenery
 from game.art.shapes import Shape, moved
 from game.art.sponsors import TOURING
 from game.art.textures import Grain
-from game.art.themes import STYLES, Growth, Material, Style
+from game.art.themes import STYLES, GroundMaterial, Scatter, Style
 from tracks.surfaces import Surface
 
 Solid = Callable[[Random, float, float], list[Shape]]
@@ -65,11 +65,11 @@ class _Grounds(Dressing):
 
 class _Pit(_Grounds):
     look = STYLES["stadium"]._replace(
-        land=Material((96, 94, 94), (112, 108, 104), Grain.ASPHALT, 0.04),
-        patches=Material((112, 100, 86), (128, 114, 96), Grain.SOIL, 0.04),
+        land=GroundMaterial((96, 94, 94), (112, 108, 104), Grain.ASPHALT, 0.04),
+        patches=GroundMaterial((112, 100, 86), (128, 114, 96), Grain.SOIL, 0.04),
         barrier="tyres",
         barrier_paint=buildings.RED,
-        surfaces=((Surface.DIRT, Material((142, 102, 70), (170, 128, 90), Grain.SOIL, 0.045)),),
+        surfaces=((Surface.DIRT, GroundMaterial((142, 102, 70), (170, 128, 90), Grain.SOIL, 0.045)),),
     )
     solids: ClassVar = {"block": yards.bus}
 
@@ -87,10 +87,10 @@ class _Pit(_Grounds):
 
 class _Docks(_Grounds):
     look = STYLES["city"]._replace(
-        land=Material((92, 95, 100), (108, 110, 114), Grain.ASPHALT, 0.04),
-        patches=Material((98, 100, 104), (114, 114, 116), Grain.ASPHALT, 0.04),
-        growth=(Growth("floodlight", 2, 0.3),),
-        surfaces=((Surface.TARMAC, Material((126, 128, 128), (150, 149, 144), Grain.PAVING, 0.035)),),
+        land=GroundMaterial((92, 95, 100), (108, 110, 114), Grain.ASPHALT, 0.04),
+        patches=GroundMaterial((98, 100, 104), (114, 114, 116), Grain.ASPHALT, 0.04),
+        scatters=(Scatter("floodlight", 2, 0.3),),
+        surfaces=((Surface.TARMAC, GroundMaterial((126, 128, 128), (150, 149, 144), Grain.PAVING, 0.035)),),
         waterfront=False,
         barrier_paint=buildings.YELLOW,
     )
@@ -115,8 +115,8 @@ class _Docks(_Grounds):
 
 class _Lake(_Grounds):
     look = STYLES["winter"]._replace(
-        growth=(Growth("snowy_pine", 7, 0.8, 0.1), Growth("boulder", 4, 0.2), Growth("drift", 5, 0.3)),
-        surfaces=((Surface.ICE, Material((84, 128, 162), (122, 164, 190), Grain.SLABS, 0.025)),),
+        scatters=(Scatter("snowy_pine", 7, 0.8, 0.1), Scatter("boulder", 4, 0.2), Scatter("drift", 5, 0.3)),
+        surfaces=((Surface.ICE, GroundMaterial((84, 128, 162), (122, 164, 190), Grain.SLABS, 0.025)),),
     )
     solids: ClassVar = {"rock": yards.islet, "block": yards.fishing_hut}
 

@@ -16,7 +16,7 @@ from game.arena.match import Match
 from game.drawing.hud import EDGE
 from game.screens.arena.scene import BELOW, HOSTILE, SHIELD, LotScene
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
-from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, RULE, TEXT, Colour
+from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, RULE, TEXT, Colour, mix
 from physics.compiling.jit import Record
 
 SIZE = 290, 262
@@ -32,13 +32,8 @@ _HUNTER_KEY = (("Excites", SHIELD), ("Inhibits", LOSS), ("Spike", ACCENT))
 _SCAVENGER_KEY = (("Solid arc: cans", SHIELD), ("Dashed arc: threats", LOSS))
 
 
-def _mix(low: Colour, high: Colour, share: float) -> Colour:
-    red, green, blue, _ = pygame.Color(low).lerp(high, min(max(share, 0.0), 1.0))
-    return red, green, blue
-
-
 def _signed_colour(value: float, zero: Colour = PANEL) -> Colour:
-    return _mix(zero, SHIELD if value > 0 else LOSS, abs(value))
+    return mix(zero, SHIELD if value > 0 else LOSS, abs(value))
 
 
 def _draw_tinted(surface: pygame.Surface, outline: list[Point], colour: Colour, alpha: int) -> None:
@@ -149,7 +144,7 @@ def _draw_spiking(canvas: Canvas, box: FRect, brain: Record) -> None:
     for name, place, age_s in zip(_NEURON_NAMES, places, ages_s.min(axis=1).tolist(), strict=True):
         brightness = 1 - age_s / FLASH_S
         ink = MUTED if name == "Free" else TEXT
-        canvas.dot(place, 18, _mix(RULE, ACCENT, 1.5 * brightness))
+        canvas.dot(place, 18, mix(RULE, ACCENT, 1.5 * brightness))
         canvas.text(name, place, 11, NIGHT if brightness > 0.3 else ink, BOLD, "center")
 
 
@@ -173,7 +168,7 @@ def _draw_layers(canvas: Canvas, box: FRect, mind: Record) -> None:
     _draw_connections(canvas, mind, inputs, hidden, outputs)
     for sense, ((x, y), level) in enumerate(zip(inputs, mind.inputs.tolist(), strict=True)):
         kind, colour = ("Can", SHIELD) if sense < QUADRANTS else ("Threat", LOSS)
-        canvas.dot((x, y), 7, _mix(RULE, colour, 1.5 * level))
+        canvas.dot((x, y), 7, mix(RULE, colour, 1.5 * level))
         name = f"{kind} {_QUADRANT_NAMES[sense % QUADRANTS]}"
         canvas.text(name, (x - 12, y), 11, TEXT if level else MUTED, anchor="midright")
     for place, level in zip([*hidden, *outputs], [*mind.hidden.tolist(), mind.ahead, mind.left], strict=True):

@@ -15,7 +15,7 @@ from game.screens.kit.screen import MenuScreen
 from game.storage.ledger import Ledger
 from game.widgets.buttons import Choice
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
-from game.widgets.menu import GAP
+from game.widgets.menu import GAP, shared_width
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
 
 FRAME = 5
@@ -40,7 +40,7 @@ class LotChoice(Choice):
         return FRect(card.left + FRAME, card.top + FRAME, card.width - 2 * FRAME, card.height - FRAME - CAPTION)
 
     def card(self, lot_id: str) -> FRect:
-        width = (self.box.width + GAP) / len(self.values) - GAP
+        width = shared_width(self.box.width, len(self.values))
         return FRect(self.box.left + self.values.index(lot_id) * (width + GAP), self.box.top, width, self.box.height)
 
     def click(self, at: Point) -> bool:

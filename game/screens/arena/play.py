@@ -12,7 +12,7 @@ from assets.wording import counted
 from game.arena.match import MatchEvent, MatchTerms
 from game.arena.referee import FIRED, HIT, PICKED_UP, WRECKED
 from game.arena.round import Round
-from game.drawing.hud import draw_banner, draw_lights
+from game.drawing.banners import draw_banner, draw_lights
 from game.drawing.tags import draw_tag
 from game.input.bindings import binding_label, command
 from game.input.keyboard import KeyboardPilot

@@ -12,7 +12,7 @@ from game.screens.kit.screen import Host
 from game.storage.ledger import RoundResult
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import GAP, Menu
+from game.widgets.menu import Menu, shared_width
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 
@@ -35,7 +35,7 @@ class ArenaResultsScreen(MenuOverPlay):
         self._best_results = best_results
         self._close = close
         items = [Action("Play again", restart), Action("Arena", close), Action("Main menu", app.show_menu)]
-        self.menu = Menu(items, FRect(200, 590, (880 + GAP) / len(items) - GAP, 48), row=True)
+        self.menu = Menu(items, FRect(200, 590, shared_width(880, len(items)), 48), row=True)
 
     def back(self) -> None:
         self._close()

@@ -10,12 +10,12 @@ from game.arena.referee import CLEARED, FIRED, HIT, PICKED_UP, RAN_DRY, RICOCHET
 from game.arena.round import Round
 from game.art.ground import GroundArt
 from game.art.view import View
-from game.drawing.camera import RaceCamera, layout_scale
+from game.drawing.camera import RaceCamera
 from game.drawing.scene import Scene
 from game.race.live import LiveRace
 from game.screens.arena import sprites
 from game.screens.arena.grounds import ground_art
-from game.widgets.canvas import TITLE, Canvas, Point
+from game.widgets.canvas import TITLE, Canvas, Point, layout_scale
 from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT, WARNING, Colour
 from physics.road.terrain import ray_length_m
 from tracks.surfaces import Surface

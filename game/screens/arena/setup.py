@@ -23,7 +23,7 @@ from game.screens.arena.play import ArenaScreen
 from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import cars_on_offer
-from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.screen import Host, MenuScreen, with_parents
 from game.screens.kit.waiting import in_words
 from game.storage import populations
 from game.storage.ledger import Ledger, amend_ledger, load_ledger
@@ -228,7 +228,7 @@ class ArenaSetupScreen(MenuScreen):
         if self.fast_forward:
             text = in_words(self.fast_forward.job.progress, "Fast-forwarding")
         elif self._kept.waiting:
-            text = "The first visit compiles the arena for this computer. Later ones are quick."
+            text = "The first visit to the arena takes longest. Later ones are quick."
         if text:
             canvas.panel(STATUS, NIGHT, 190, 8)
             canvas.text(text, (STATUS.left + 18, STATUS.centery), 16)
@@ -255,14 +255,8 @@ def import_population_file(app: Host, path: Path) -> None:
     def imported(result: tuple[Game, str]) -> None:
         game, news = result
         app.notify(news, warning=False)
-        if setup := _setup_under(app.screen):
-            setup.reload(game)
+        for screen in with_parents(app.screen):
+            if isinstance(screen, ArenaSetupScreen):
+                screen.reload(game)
 
     app.jobs.save(lambda: populations.import_population(path), imported)
-
-
-def _setup_under(screen: Screen | None) -> ArenaSetupScreen | None:
-    """The arena's menu, if it is this screen or one that this screen goes back to."""
-    if isinstance(screen, ArenaSetupScreen):
-        return screen
-    return _setup_under(screen.parent) if isinstance(screen, MenuScreen) else None

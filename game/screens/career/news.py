@@ -75,10 +75,6 @@ class _Headlines(Control):
         self.pick(self.index + steps)
         return self.index != before
 
-    @property
-    def offered(self) -> int:
-        return min(len(self.stories), HEADLINES_SHOWN)
-
     def click(self, at: Point) -> bool:
         """A click on the strip under the headlines goes to the stories that are out of sight."""
         row = int((at[1] - self.box.top) // (FIRST_HEADLINE.height + GAP))

@@ -11,10 +11,11 @@ from game.art.view import View
 from game.career.state import Birth, Lesson
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.legend import AIM_PINK, GIFT_GREEN, UNEVOLVED_VIOLET, WAYPOINT_BLUE, draw_waypoint
-from game.drawing.overlay import Overlay, Subject
-from game.drawing.readouts import clock, speed_colours
+from game.drawing.overlay import BESIDE_ROAD_M, NO_OUTLINES_S, Overlay, Subject
+from game.drawing.readouts import clock
+from game.drawing.speed_colours import speed_colours
 from game.race.laps.unevolved import Unevolved
-from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, WIDTH, Canvas
+from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.palette import NIGHT, TEXT, Colour
 from physics.course import Course
 from tracks.track import Track
@@ -23,7 +24,6 @@ SIZE = (712, 367)
 """The size of a picture, in layout units."""
 KEY_HEIGHT = 40
 SECOND_PARENT: Colour = (255, 170, 60)
-_NO_OUTLINES_S = 1e6
 
 
 def lesson_picture(course: Course, lesson: Lesson, scale: float, units: str) -> pygame.Surface:
@@ -43,7 +43,7 @@ def lesson_picture(course: Course, lesson: Lesson, scale: float, units: str) -> 
         unevolved=Unevolved("", before, 0),
         colours=dict.fromkeys(lesson.waypoints, GIFT_GREEN),
     )
-    overlay = Overlay(units, _NO_OUTLINES_S, label_distance_m=8)
+    overlay = Overlay(units, NO_OUTLINES_S, label_distance_m=BESIDE_ROAD_M)
     overlay.draw_shapes(canvas, view, subject)
     for x, y in lesson.own_path[::6]:
         at = canvas.units(view.to_screen(x, y))
@@ -77,7 +77,7 @@ def birth_picture(course: Course, birth: Birth, scale: float, units: str) -> pyg
     }
     origins = {index: keys.get(origin, keys[()])[0] for index, origin in enumerate(birth.origins)}
     subject = Subject("", "", birth.line.genome, line, line.points[:0], course.model.spec.chassis, colours=origins)
-    Overlay(units, _NO_OUTLINES_S).draw_shapes(canvas, view, subject)
+    Overlay(units, NO_OUTLINES_S).draw_shapes(canvas, view, subject)
     key = _key_strip(canvas)
     x = canvas.text(f"{birth.name}'s waypoints:", (16, key.centery), 14, face=BOLD).right + 16
     for origin, (colour, meaning) in keys.items():
@@ -91,7 +91,7 @@ def _ground(track: Track, framed: np.ndarray, scale: float) -> tuple[Canvas, Vie
     view = view_of(framed, (width, height), FRect(0, 0, width, height - KEY_HEIGHT * scale), margin_m=16)
     surface = paint_ground(track, view)
     fade_scenery(surface, track, view)
-    return Canvas(surface, zoom=scale / min(width / WIDTH, height / HEIGHT)), view
+    return Canvas.at_scale(surface, scale), view
 
 
 def _key_strip(canvas: Canvas) -> FRect:

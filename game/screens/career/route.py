@@ -18,7 +18,7 @@ from game.screens.kit.screen import Host, Screen
 from game.storage.open_save import OpenSave
 
 
-class Route(Paddock):
+class CareerRoute(Paddock):
     def screen_for_now(self) -> Screen:
         if not self.career.in_season:
             return HomeScreen(self)
@@ -43,7 +43,7 @@ class Route(Paddock):
 
 def enter(app: Host, path: Path | None, career: Career) -> None:
     """Open a career, or without a path begin one. Changing to another career takes on its driver's name and colours."""
-    route = Route(app, OpenSave(CAREERS, career, path))
+    route = CareerRoute(app, OpenSave(CAREERS, career, path))
     if not path or path.stem != app.preferences.career:
         app.preferences.identity = career.identity
     if not path:

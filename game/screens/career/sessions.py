@@ -3,7 +3,7 @@
 from pygame import FRect
 
 from game.career.weekend import CareerRound, Practice, Qualifying, grid
-from game.drawing.messages import Message
+from game.drawing.messages import RaceMessage
 from game.drawing.readouts import clock, ordinal
 from game.drawing.stopwatch import Stopwatch, not_counted, targets_box
 from game.race.events import Event, PlayerLap
@@ -53,12 +53,12 @@ class AloneScreen(RaceScreen):
             self._stopwatch.lap_done(event)
             self.messages[0].announce(self._lap_message(event.lap.time_s) if event.counts else not_counted(event.lap))
 
-    def _lap_message(self, lap_s: float) -> Message:
+    def _lap_message(self, lap_s: float) -> RaceMessage:
         place = 1 + sum(slot.lap_s <= lap_s for slot in self._slots)
         slot = "pole" if place == 1 else f"{ordinal(place)} on the grid"
         if self._is_qualifying:
-            return Message(slot.upper(), clock(lap_s))
-        return Message(clock(lap_s), f"In qualifying that would be {slot}")
+            return RaceMessage(slot.upper(), clock(lap_s))
+        return RaceMessage(clock(lap_s), f"In qualifying that would be {slot}")
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
         super().draw_on_road(canvas, pane)

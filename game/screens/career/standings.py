@@ -79,7 +79,7 @@ class SeasonScreen(CareerPage):
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
-        draw_standings(canvas, self._rows, len(self._season.cup.rounds), " ", list(map(self._note_on, self._rows)))
+        draw_standings(canvas, self._rows, len(self._season.cup.rounds), list(map(self._note_on, self._rows)))
         self._draw_teams(canvas)
         self._draw_stars(canvas)
 

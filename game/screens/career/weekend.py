@@ -28,7 +28,7 @@ from game.screens.kit.dialogs import ConfirmScreen
 from game.widgets import menu
 from game.widgets.buttons import Action, Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import GAP, Menu
+from game.widgets.menu import Menu, shared_width
 from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, RAISED, TEXT, Colour
 
 FIRST_STEP = FRect(64, 112, 330, 91)
@@ -76,7 +76,7 @@ class WeekendScreen(CareerPage):
             third = Offer("Quicker rivals", self._offer_harder_pace, about)
         steps = menu.grid([self._breed, self._practice, third, self._race, self._manage], FIRST_STEP)
         self.menu = Menu(
-            [*steps, *menu.grid(others, FRect(64, 609, (1152 + GAP) / len(others) - GAP, 44), columns=len(others))]
+            [*steps, *menu.grid(others, FRect(64, 609, shared_width(1152, len(others)), 44), columns=len(others))]
         )
         self._describe_steps()
         self.menu.focused = self._suggested()

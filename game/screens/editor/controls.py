@@ -24,7 +24,7 @@ class Limits(NamedTuple):
         return Limits(min(self.least, value), max(self.most, value), self.step)
 
 
-def in_words(name: str) -> str:
+def _as_label(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
@@ -34,7 +34,7 @@ class Selector(Choice):
     def __init__(
         self, label: str, value: str, values: Sequence[str], change: Callable[[str], object], help: str = ""
     ) -> None:
-        super().__init__(label, SimpleNamespace(value=value), "value", values, help, in_words)
+        super().__init__(label, SimpleNamespace(value=value), "value", values, help, _as_label)
         self._change = change
 
     def step(self, direction: int) -> None:
@@ -100,7 +100,7 @@ Row = Dial | Choice | Action | tuple[Action, ...] | str
 class Chip(Action):
     """A small button. `on` lights it, as for the tab that is open."""
 
-    def __init__(self, action: Action, box: FRect, on: bool = False) -> None:
+    def __init__(self, action: Action, box: FRect, on: bool) -> None:
         super().__init__(action.label, action.run, action.help, action.enabled)
         self.box = box
         self._on = on

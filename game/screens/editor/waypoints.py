@@ -13,7 +13,8 @@ from ai.trials.line import Line
 from ai.waypoints.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, WAYPOINT_GENES, Genome, tidy
 from ai.waypoints.stored import Waypoint, as_rows
 from game.drawing.legend import WAYPOINT_BLUE
-from game.drawing.readouts import clock, speed_colours, speed_in
+from game.drawing.readouts import clock, speed_in
+from game.drawing.speed_colours import speed_colours
 from game.editor.document import State
 from game.editor.timing import WaypointTiming, time_waypoints
 from game.jobs import Queue

@@ -19,9 +19,9 @@ from game.screens.field.driver_actions import tick
 from game.screens.field.drivers import DriversScreen
 from game.screens.field.lineup import Lineup, SlotChoice
 from game.screens.field.summary import FieldSummary, draw_summary
-from game.screens.kit.galleries import SETUP_ROW
 from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.setup import SETUP_ROW
 from game.storage.names import name_of
 from game.training.breeding import Breeding
 from game.widgets.buttons import Action

@@ -7,6 +7,7 @@ from ai.bots.bot import AnyDriver
 from ai.brains.brain import Brain, holds_brain
 from ai.library import MAX_NAME, Driver
 from ai.parallel.workers import Workers
+from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.dialogs import TextScreen
 from game.screens.kit.screen import Host, Screen
 from game.storage.any_driver import rename_driver
@@ -30,6 +31,11 @@ def ask_name(app: Host, parent: Screen, driver: AnyDriver) -> None:
 def tick(app: Host, driver: AnyDriver, is_in: bool) -> None:
     """Put it in the field, or take it out."""
     app.preferences.field[driver.id] = is_in
+
+
+def browse_for_driver(app: Host, parent: Screen, title: str, then: Callable[[Driver | Brain], object]) -> None:
+    """Let the player pick a driver's file, and import it."""
+    app.show(BrowserScreen(app, parent, title, lambda path: import_driver_file(app, path, then)))
 
 
 def import_driver_file(app: Host, path: Path, then: Callable[[Driver | Brain], object]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from pygame import FRect
@@ -16,10 +15,9 @@ from game.drawing.readouts import record_of
 from game.liveries import scheme_of
 from game.race.field.grid import guest_liveries
 from game.race.field.guests import Namesakes, candidates, car_of, chosen_guests, field_cars, regulars
-from game.screens.field.driver_actions import ask_name, import_driver_file, tick
+from game.screens.field.driver_actions import ask_name, browse_for_driver, tick
 from game.screens.field.lineup import Lineup
 from game.screens.field.summary import FieldQuestion
-from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
@@ -153,15 +151,15 @@ class DriversScreen(MenuScreen):
         for done, driver in enumerate(drivers):
             report(_READING, done / len(drivers))
             model = car_of(driver, cars)
-            selves = self._selves_of(driver, model, namesakes) if isinstance(driver, Driver) else []
-            is_eased = not all(suits_car(own, model.id) for own in selves)
-            tracks_known = len(self._tracks) if isinstance(driver, Brain) else len(selves)
+            per_track = self._per_track(driver, model, namesakes) if isinstance(driver, Driver) else []
+            is_eased = not all(suits_car(own, model.id) for own in per_track)
+            tracks_known = len(self._tracks) if isinstance(driver, Brain) else len(per_track)
             profile = profiles[driver.id]
             livery = liveries.get(driver.id, profile.livery)
             rows.append(_Row(driver, profile, livery, model, driver.id in regular_ids, tracks_known, is_eased))
         return sorted(rows, key=lambda row: (-row.tracks_known, name_of(row.driver).casefold(), row.driver.id))
 
-    def _selves_of(self, driver: Driver, model: CarModel, namesakes: Namesakes) -> list[Driver]:
+    def _per_track(self, driver: Driver, model: CarModel, namesakes: Namesakes) -> list[Driver]:
         """The driver or its namesake for each track to be raced, on the tracks where one has waypoints."""
         return list(filter(None, (namesakes.driver_for_track(Course(track, model), driver) for track in self._tracks)))
 
@@ -209,10 +207,7 @@ class DriversScreen(MenuScreen):
         self._listing.forget()
 
     def _browse(self) -> None:
-        def take(path: Path) -> None:
-            import_driver_file(self.app, path, self.take_in)
-
-        self.app.show(BrowserScreen(self.app, self, "Add a driver", take))
+        browse_for_driver(self.app, self, "Add a driver", self.take_in)
 
 
 class BotsScreen(DriversScreen):

@@ -60,10 +60,10 @@ def summarise(question: FieldQuestion) -> FieldSummary:
         if not isinstance(guest, Driver):
             continue
         model = car_of(guest, cars)
-        selves = [namesakes.driver_for_track(Course(track, model), guest) for track in question.tracks]
-        if None in selves:
+        per_track = [namesakes.driver_for_track(Course(track, model), guest) for track in question.tracks]
+        if None in per_track:
             borrowing.append(name_of(guest))
-        if any(own and not suits_car(own, model.id) for own in selves):
+        if any(own and not suits_car(own, model.id) for own in per_track):
             in_other_cars.append(name_of(guest))
     entered = set(map(name_of, guests))
     unasked = (driver for course in courses for driver in bred_for(course) if driver.id not in question.ticks)

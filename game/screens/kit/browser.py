@@ -24,7 +24,7 @@ from game.widgets.palette import MUTED
 COLUMNS = (Column("Name", 20, 660), Column("Kind", 720, 100))
 
 
-class Entry(NamedTuple):
+class FolderEntry(NamedTuple):
     name: str
     path: Path
     is_folder: bool
@@ -32,11 +32,11 @@ class Entry(NamedTuple):
 
 class Listing(NamedTuple):
     folder: Path
-    entries: list[Entry]
+    entries: list[FolderEntry]
 
 
-def _entry(path: Path) -> Entry:
-    return Entry(path.name, path, os.path.isdir(path))  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+def _entry(path: Path) -> FolderEntry:
+    return FolderEntry(path.name, path, os.path.isdir(path))  # noqa: PTH112 (unlike Path.is_dir, it never raises)
 
 
 def _list_folder(wanted: Path, suffixes: tuple[str, ...]) -> Listing:
@@ -53,17 +53,17 @@ def _list_folder(wanted: Path, suffixes: tuple[str, ...]) -> Listing:
     return Listing(folder, _ways_up(folder) + offered)
 
 
-def _ways_up(folder: Path) -> list[Entry]:
+def _ways_up(folder: Path) -> list[FolderEntry]:
     """The folder above or, at the top of a Windows drive, the other drives."""
     if folder.parent != folder:
-        return [Entry("Up one folder", folder.parent, True)]
+        return [FolderEntry("Up one folder", folder.parent, True)]
     if os.name != "nt":
         return []
     drives = [Path(f"{letter}:\\") for letter in string.ascii_uppercase]
-    return [Entry(str(drive), drive, True) for drive in drives if drive != folder and _entry(drive).is_folder]
+    return [FolderEntry(str(drive), drive, True) for drive in drives if drive != folder and _entry(drive).is_folder]
 
 
-def _cells(entry: Entry) -> tuple[str, str]:
+def _cells(entry: FolderEntry) -> tuple[str, str]:
     return entry.name, "Folder" if entry.is_folder else "File"
 
 
@@ -84,7 +84,7 @@ class BrowserScreen(MenuScreen):
         self._folders = folders
         self._wanted = self.first_folder()
         self._listing = self.lookup(partial(_list_folder, suffixes=() if folders else self.suffixes))
-        self._list = ListBox[Entry](FRect(64, 160, 840, 492), COLUMNS, _cells, self._open, "Open")
+        self._list = ListBox[FolderEntry](FRect(64, 160, 840, 492), COLUMNS, _cells, self._open, "Open")
         buttons = [
             Action("Home folder", lambda: self._enter(Path.home())),
             Action("Evolap's folder", lambda: self._enter(data_folder().absolute())),
@@ -126,7 +126,7 @@ class BrowserScreen(MenuScreen):
         self._wanted = folder
         self._listing.forget()  # so that the folder which is showing can be read again
 
-    def _open(self, entry: Entry) -> None:
+    def _open(self, entry: FolderEntry) -> None:
         if entry.is_folder:
             self._enter(entry.path)
         elif not self._folders:

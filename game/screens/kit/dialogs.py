@@ -10,7 +10,7 @@ from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import Hints
 from game.widgets.listbox import shortened
-from game.widgets.menu import GAP, Menu, grid
+from game.widgets.menu import Menu, grid, shared_width
 from game.widgets.palette import MUTED, NIGHT, RULE
 from game.widgets.textfield import TextField
 
@@ -30,7 +30,7 @@ class Dialog(MenuScreen):
         self.offer([Action("Cancel", self.back), *answers])
 
     def offer(self, answers: Sequence[Action]) -> None:
-        width = (self.box.width - 48 + GAP) / len(answers) - GAP
+        width = shared_width(self.box.width - 48, len(answers))
         first = FRect(self.box.left + 24, self.box.bottom - 68, width, 44)
         columns = max(len(answers), 2)  # `grid` centres labels only if there are two columns or more
         self.menu = Menu(grid(answers, first, columns))

@@ -1,35 +1,25 @@
 """Picking a track or a car from a grid of pictures."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
-import pygame
 from pygame import FRect
 
 from game.drawing.cards import cars_that_suit
 from game.drawing.readouts import speed_in
-from game.race.modes.championship import Championship
-from game.race.setup import RaceSetup
-from game.screens.kit.picker import CAR_CARD, TRACK_CARD, Picker, PickerScreen
+from game.screens.kit.picker import Picker
 from game.screens.kit.pictures import Portraits, TrackPictures
 from game.screens.kit.screen import Host, MenuScreen, Screen
-from game.widgets.buttons import Action, Choice, GalleryChoice
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.control import Control
 from game.widgets.gallery import PER_PAGE, Caption, Gallery
-from game.widgets.menu import Menu, cue
+from game.widgets.menu import Menu
 from physics.measure import measure
 from physics.units import MPH
 
 T = TypeVar("T")
-HandOver = Callable[[Callable[[], RaceSetup | Championship]], None]
-"""Takes a function that makes the race that has been set up.
-
-A set-up screen that has one calls it, and starts no race.
-"""
-
-SETUP_ROW = FRect(64, 112, 400, 48)
 TILES = FRect(64, 112, 1152, 436)
 ABOUT = FRect(64, 558, 1152, 44)
 FIRST_BUTTON = FRect(64, 610, 377, 44)
@@ -68,9 +58,7 @@ class GalleryScreen(MenuScreen, Generic[T]):
         self.back()
 
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.panel(ABOUT, radius=8)
-        about = self.menu.focused.help or self.describe(self.gallery.selected)
-        canvas.text(about, (ABOUT.left + 18, ABOUT.centery), 16, fit=ABOUT.width - 36)
+        canvas.note(ABOUT, self.menu.focused.help or self.describe(self.gallery.selected))
 
 
 class TrackGalleryScreen(GalleryScreen[str]):
@@ -137,36 +125,3 @@ class CarGalleryScreen(GalleryScreen[str]):
 
     def pick(self, item: str) -> None:
         self.picker.preferences.car = item
-
-
-class SetupScreen(PickerScreen):
-    """A screen whose rows for the track and the car open galleries. So does a click on either card."""
-
-    hand_over: HandOver | None = None
-
-    def __init__(self, app: Host, parent: Screen | None = None) -> None:
-        super().__init__(app, parent)
-        picker = self.picker
-        self.track_row = GalleryChoice("Track", app.preferences, "track", (), show=picker.track_name)
-        self.track_row.opening(lambda: app.load(lambda: TrackGalleryScreen(app, self, picker)))
-        self.track_row.values = picker.ids_going(picker.is_reversed)
-        self.car_row = GalleryChoice("Car", app.preferences, "car", picker.car_ids, show=picker.car_name)
-        self.car_row.opening(lambda: app.load(lambda: CarGalleryScreen(app, self, picker)))
-
-    def cards(self) -> list[tuple[FRect, Control]]:
-        """Each card on show, with the row that a click on the card works."""
-        return [(TRACK_CARD, self.track_row), (CAR_CARD, self.car_row)]
-
-    def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            at = Canvas(self.app.surface, centred=True).units(event.pos)
-            if row := next((row for box, row in self.cards() if box.collidepoint(at)), None):
-                cue(row.sound)
-                row.confirm()
-                return
-        super().handle(event)
-
-    def update(self, dt: float) -> None:
-        super().update(dt)
-        if self.track_row.value not in self.track_row.values:
-            self.track_row.values = self.picker.ids_going(self.picker.is_reversed)

@@ -24,7 +24,7 @@ def driving_hints(app: Host, devices: Devices = EVERY_DEVICE) -> list[tuple[str,
     return [(keys, "Drive"), handbrake]
 
 
-def steering_keys(app: Host, devices: Devices = EVERY_DEVICE) -> str:
+def steering_keys(app: Host, devices: Devices) -> str:
     keys = f"{key_of(app, 'left', devices)} / {key_of(app, 'right', devices)}"
     return "Stick" if keys == "Stick left / Stick right" else keys
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
@@ -23,7 +23,7 @@ from game.storage.preferences import Preferences
 from game.training.lab import Lab
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.control import Hints
-from game.widgets.menu import GAP, Menu, cue, is_back
+from game.widgets.menu import GAP, Menu, cue, is_back, is_click
 from game.widgets.palette import NIGHT
 from tracks.track import Track
 
@@ -204,8 +204,7 @@ class MenuScreen(Screen):
 
     def handle(self, event: pygame.Event) -> None:
         canvas = Canvas(self.app.surface, centred=True)
-        is_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-        if is_back(event) or (is_click and self._back_hint.collidepoint(canvas.units(event.pos))):
+        if is_back(event) or (is_click(event) and self._back_hint.collidepoint(canvas.units(event.pos))):
             cue("back")
             self.back()
         else:
@@ -257,3 +256,10 @@ class MenuScreen(Screen):
         box = FRect(last.left, last.bottom + GAP, last.width, height + 20)
         canvas.panel(box, NIGHT, 170, 8)
         canvas.text(about, (box.left + 18, box.centery), 15, wrap=wrap)
+
+
+def with_parents(screen: Screen | None) -> Iterator[Screen]:
+    """A screen, the screen that it goes back to, and so on."""
+    while screen:
+        yield screen
+        screen = getattr(screen, "parent", None)

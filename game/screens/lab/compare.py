@@ -10,7 +10,7 @@ from pygame import FRect
 from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.trials.line import Line, record_lines
-from game.drawing.duel import Duel
+from game.drawing.comparison import CornerComparison
 from game.drawing.dusty_laps import TrialPaths, drive_trials
 from game.drawing.laps import telling_corner
 from game.drawing.readouts import title_of
@@ -67,7 +67,7 @@ class CompareScreen(MenuScreen):
         """The drivers on offer. None stands for the baseline, which may not have been found yet."""
         self.a, self.b = 0, 1  # indices of the two on show
         self.corner = _NOT_CHOSEN
-        self.duel: Duel | None = None
+        self.comparison: CornerComparison | None = None
         self._time_s = 0.0
         self._waiting_for: Progress | None = Progress()
         self._driving = self.watch(DrivingLookup(app.jobs, self._drive, self._give_up))
@@ -87,8 +87,8 @@ class CompareScreen(MenuScreen):
 
     def update(self, dt: float) -> None:
         super().update(dt)
-        if self.duel:
-            self._time_s = (self._time_s + dt) % (self.duel.replay.seconds + HOLD_S)
+        if self.comparison:
+            self._time_s = (self._time_s + dt) % (self.comparison.replay.seconds + HOLD_S)
         laps = self._driving.ask((self.a, self.b))
         if not laps:
             self._painting.rest()
@@ -96,21 +96,21 @@ class CompareScreen(MenuScreen):
             return
         if self.corner == _NOT_CHOSEN:
             self.corner = laps.telling_corner
-        duel = self._painting.ask(_Picture(laps, self.corner, self.app.surface.size))
-        self._waiting_for = None if duel else self._painting.progress
-        if duel and duel is not self.duel:
-            self.duel = duel
+        comparison = self._painting.ask(_Picture(laps, self.corner, self.app.surface.size))
+        self._waiting_for = None if comparison else self._painting.progress
+        if comparison and comparison is not self.comparison:
+            self.comparison = comparison
             self._time_s = 0.0
 
     def draw_content(self, canvas: Canvas) -> None:
         surface = canvas.surface
-        if not self.duel:
+        if not self.comparison:
             surface.fill(NIGHT)
-        elif self.duel.picture.size == surface.size:
-            surface.blit(self.duel.picture)
-            self.duel.draw_cars(canvas, self._time_s)
+        elif self.comparison.picture.size == surface.size:
+            surface.blit(self.comparison.picture)
+            self.comparison.draw_cars(canvas, self._time_s)
         else:
-            surface.blit(pygame.transform.scale(self.duel.picture, surface.size))
+            surface.blit(pygame.transform.scale(self.comparison.picture, surface.size))
         if self._waiting_for is not None:
             canvas.panel(FRect(490, 218, 300, 62), alpha=255)
             canvas.text(in_words(self._waiting_for, "Getting ready"), (640, 240), 16, face=MEDIUM, anchor="center")
@@ -126,12 +126,12 @@ class CompareScreen(MenuScreen):
         trials = workers.map(drive_trials, [(self._course, driver) for driver in drivers])
         return _Laps(drivers, lines, trials, telling_corner(self._course.track, lines))
 
-    def _paint(self, picture: _Picture) -> Job[Duel]:
+    def _paint(self, picture: _Picture) -> Job[CornerComparison]:
         laps, corner, size = picture
         units = self.app.preferences.units
 
-        def paint() -> Duel:
-            return Duel(self._course, laps.drivers, laps.lines, laps.trials, corner, size, units)
+        def paint() -> CornerComparison:
+            return CornerComparison(self._course, laps.drivers, laps.lines, laps.trials, corner, size, units)
 
         return self.app.jobs.run(paint, failed=self._give_up, queue=Queue.PAINTING)
 

@@ -15,7 +15,7 @@ CURTAIN_S = 0.8
 MILESTONE_S = 6.0
 
 
-class Director:
+class LabDirector:
     """Plays one assignment. A run from random is played one generation at a time, and any other run is played live."""
 
     def __init__(self, training: TrainingSession, state: RunState, timeline: Timeline, theatre: Theatre) -> None:

@@ -10,7 +10,8 @@ from ai.library import Driver, is_outdated, is_timed
 from ai.trials.line import Line
 from assets.wording import counted
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import record_of, speed_colours, title_of
+from game.drawing.readouts import record_of, title_of
+from game.drawing.speed_colours import speed_colours
 from game.liveries import scheme_of
 from game.storage.profiles import Profiles
 from game.widgets.canvas import BOLD, MEDIUM, Canvas

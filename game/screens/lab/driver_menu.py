@@ -14,7 +14,7 @@ from game.screens.kit.screen import Host, Screen
 from game.screens.kit.training import start_training
 from game.screens.lab.actions import EnterAction, export_file
 from game.screens.lab.compare import CompareScreen
-from game.screens.lab.listing import ListDialog
+from game.screens.lab.list_dialog import ListDialog
 from game.storage.database import SavedRun, database
 from game.storage.drivers import origin_of
 from game.storage.exchange import history_csv, saved_history

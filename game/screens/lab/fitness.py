@@ -10,10 +10,10 @@ from ai.trials.trial_step import SLIDE_DEG
 from game.drawing.readouts import signed
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.widgets.buttons import Action, Choice
-from game.widgets.canvas import BOLD, MEDIUM, Canvas
+from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Menu, grid
-from game.widgets.palette import ACCENT, MUTED, TEXT
-from game.widgets.slider import Slider
+from game.widgets.palette import MUTED, TEXT
+from game.widgets.slider import RowSlider
 
 _NAMES = {
     "best": "Best lap",
@@ -37,10 +37,9 @@ class FitnessScreen(MenuScreen):
         self._sliders = {}
         for row, (name, (low, high)) in enumerate(WEIGHT_RANGES.items()):
             box = _FIRST_ROW.move(0, row * (_FIRST_ROW.height + 7))
-            rail = FRect(box.left + 160, box.centery - 3, 340, 6)
-            slider = self._sliders[name] = Slider(box, rail, partial(self._set, name), lambda: None, _HINTS)
-            slider.label = _NAMES[name]
-            slider.stops = high - low + 1
+            slider = self._sliders[name] = RowSlider(
+                _NAMES[name], box, high - low + 1, partial(self._set, name), _HINTS
+            )
             slider.position = round(getattr(self._options.weights, name)) - low
         in_use = Choice("Use it", self._options, "own_fitness", (False, True)).at(FRect(64, 112, 400, 46))
         back = grid([Action("Back", self.back)], FRect(64, 578, 400, 46))
@@ -54,10 +53,8 @@ class FitnessScreen(MenuScreen):
         canvas.text(about, (484, 135), 16)
         for name, slider in self._sliders.items():
             box = slider.box
-            focused = slider is self.menu.focused
             weight = getattr(options.weights, name)
-            canvas.panel(box, radius=8)
-            canvas.text(slider.label, (box.left + 18, box.centery), 17, ACCENT if focused else TEXT, MEDIUM)
+            slider.draw_row(canvas, slider is self.menu.focused)
             figure = signed(weight, 0) if weight and WEIGHT_RANGES[name][0] else f"{weight:g}"
             canvas.text(figure, (box.left + 546, box.centery), 19, face=BOLD, anchor="center")
             canvas.text(self._meaning(name, weight), (box.left + 590, box.centery), 15, TEXT if weight else MUTED)

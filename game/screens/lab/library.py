@@ -11,8 +11,8 @@ from ai.trials.line import Line, record_lines
 from ai.waypoints.stored import Waypoints
 from game.drawing.readouts import ORIGIN_NAMES, title_of
 from game.screens.field.driver_actions import tick
-from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.screen import Host, Screen
+from game.screens.kit.setup import SetupScreen
 from game.screens.kit.waiting import in_words
 from game.screens.lab.actions import is_entered, race_drivers
 from game.screens.lab.driver_card import draw_driver_card

@@ -1,14 +1,12 @@
 """All of the player's drivers, whatever their track and car."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from pygame import FRect
 
 from ai.brains.brain import Brain
 from ai.library import Driver
-from game.screens.field.driver_actions import import_driver_file
-from game.screens.kit.browser import BrowserScreen
+from game.screens.field.driver_actions import browse_for_driver
 from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.database import database
@@ -45,11 +43,7 @@ class MyDriversScreen(MenuScreen):
 
     def _browse(self) -> None:
         """The browser leads back to the library, where the new driver is shown once it has been timed."""
-
-        def take(path: Path) -> None:
-            import_driver_file(self.app, path, self._reveal)
-
-        self.app.show(BrowserScreen(self.app, self._library, "Import a driver", take))
+        browse_for_driver(self.app, self._library, "Import a driver", self._reveal)
 
     def _cells(self, driver: Driver) -> tuple[str, ...]:
         track, car = self._picker.tracks.get(driver.track), self._picker.cars.get(driver.car)

@@ -13,7 +13,7 @@ from game.screens.field.driver_actions import ask_name
 from game.screens.kit.screen import Host, Screen
 from game.screens.lab.actions import EnterAction, export_file
 from game.screens.lab.compare import CompareScreen
-from game.screens.lab.listing import ListDialog
+from game.screens.lab.list_dialog import ListDialog
 from game.screens.lab.settings import MUTATIONS, mutation_name
 from game.storage.database import database
 from game.storage.drivers import known_drivers

@@ -14,10 +14,10 @@ from game.drawing.pack import Pack
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS
 from game.jobs import Progress
 from game.screens.kit.waiting import in_words
+from game.screens.lab.history_chart import draw_history, scores
 from game.training.run import Assignment
 from game.training.session import RunState, TrainingSession
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
-from game.widgets.chart import draw_history, scores
 from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING, Colour
 from physics.state import STOCK, Setup
 from tracks.track import Track

@@ -3,8 +3,8 @@
 from pygame import FRect
 
 from ai.trials.fitness import STYLES
-from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.screen import Host
+from game.screens.kit.setup import SetupScreen
 from game.screens.kit.training import start_training
 from game.screens.lab.advanced import AdvancedScreen
 from game.screens.lab.brain.listing import BrainsScreen

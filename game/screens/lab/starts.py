@@ -23,7 +23,7 @@ LONGEST_NAME = 24
 
 
 @dataclass(frozen=True)
-class _Saved:
+class _SavedWork:
     """What a track and car already have."""
 
     latest_run: SavedRun | None = None
@@ -41,9 +41,9 @@ class Starts:
         self.reading = screen.lookup(_read_saved)
 
     @property
-    def _saved(self) -> _Saved:
+    def _saved(self) -> _SavedWork:
         """Empty until it has been read."""
-        return self.reading.ask(self._picker.course) or _Saved()
+        return self.reading.ask(self._picker.course) or _SavedWork()
 
     @property
     def latest_run(self) -> SavedRun | None:
@@ -81,6 +81,6 @@ class Starts:
         return "It cannot start from your best lap, as you have none with this track and car yet."
 
 
-def _read_saved(course: Course) -> _Saved:
+def _read_saved(course: Course) -> _SavedWork:
     runs = database().runs(course.track.id, course.model.id)
-    return _Saved(runs[0] if runs else None, known_drivers(course), best_lap(course))
+    return _SavedWork(runs[0] if runs else None, known_drivers(course), best_lap(course))

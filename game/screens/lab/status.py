@@ -3,11 +3,11 @@
 from pygame import FRect
 
 from game.screens.kit.waiting import in_words
+from game.screens.lab.history_chart import scores
 from game.training.breeding import Breeding
 from game.training.lab import Lab
 from game.training.session import Phase, RunState, TrainingSession
 from game.widgets.canvas import MEDIUM, Canvas
-from game.widgets.chart import scores
 from game.widgets.palette import ACCENT, TEXT, WARNING
 
 

@@ -13,9 +13,10 @@ from game.drawing.laps import Stretch
 from game.drawing.outline import TrackMap
 from game.drawing.pack import Pack
 from game.drawing.show import Cast, Show, record_show, spread
-from game.drawing.stage import Stage, stretch_of
+from game.drawing.stage import TrackStage, stretch_of
 from game.jobs import Job, Jobs, Progress, Queue
 from game.lookup import Lookup
+from game.race.live import MOST_CATCH_UP_S
 from game.storage.database import database
 from game.training.run import Assignment
 from game.training.session import RunState
@@ -28,7 +29,6 @@ TRACED_CHAMPIONS = 6
 REFRESH_S = 2.0
 """While the lab shows the latest generation, the pack is recorded again this often."""
 REST_AFTER_FAILURE_S = 6.0
-LONGEST_FRAME_S = 0.1
 
 
 class Cue(NamedTuple):
@@ -46,7 +46,7 @@ class _Act(NamedTuple):
     stretch: Stretch
 
 
-class _Framing(NamedTuple):
+class _ShotFraming(NamedTuple):
     shot: int
     size: tuple[int, int]
     room_px: FRect
@@ -57,7 +57,7 @@ class Theatre:
     """Shows one assignment. `room` is the part of the screen that no panel covers. Only `update` starts jobs."""
 
     def __init__(self, jobs: Jobs, assignment: Assignment, room: FRect, units: str) -> None:
-        self.stage: Stage | None = None
+        self.stage: TrackStage | None = None
         self.pack = Pack(units)
         self._jobs = jobs
         self._course = assignment.course
@@ -65,7 +65,7 @@ class Theatre:
         self._units = units
         settings = assignment.settings
         self._families = settings.population if settings.method == "classic" or settings.from_random else 1
-        self._wanted: _Framing | None = None
+        self._wanted: _ShotFraming | None = None
         self._painting = Lookup(self._start_painting)
         # Not a lookup: a running search changes the cast faster than laps are driven, and each would be cancelled.
         self._driving: Job[Any] | None = None
@@ -122,7 +122,7 @@ class Theatre:
             self._put_on_show(stage, cue)
         if self.stage and self.pack.show:
             champion = state.champions.get(cue.generation, self.pack.show.champion)
-            self.pack.update(min(dt, LONGEST_FRAME_S), cue.speed, champion, self.stage)
+            self.pack.update(min(dt, MOST_CATCH_UP_S), cue.speed, champion, self.stage)
 
     def play_again(self) -> None:
         if self.pack.show:
@@ -148,13 +148,13 @@ class Theatre:
         if resized:
             surface.blit(pygame.transform.scale(painted_for.surface, surface.size))
 
-    def _framing(self, shot: int, canvas: Canvas) -> _Framing:
+    def _framing(self, shot: int, canvas: Canvas) -> _ShotFraming:
         room = self._room
-        room_px = FRect(canvas.pixels(room.topleft), (room.width * canvas.scale, room.height * canvas.scale))
-        return _Framing(shot, canvas.surface.size, room_px, canvas.scale)
+        room_px = canvas.pixel_box(room)
+        return _ShotFraming(shot, canvas.surface.size, room_px, canvas.scale)
 
-    def _paint(self, framing: _Framing, from_m: float) -> Stage:
-        return Stage(
+    def _paint(self, framing: _ShotFraming, from_m: float) -> TrackStage:
+        return TrackStage(
             self._course,
             framing.shot,
             framing.size,
@@ -164,11 +164,11 @@ class Theatre:
             self._families,
         )
 
-    def _start_painting(self, framing: _Framing) -> Job[Stage]:
+    def _start_painting(self, framing: _ShotFraming) -> Job[TrackStage]:
         from_m = self.pack.distance_m
         return self._jobs.run(lambda: self._paint(framing, from_m), queue=Queue.PAINTING)
 
-    def _put_on_show(self, stage: Stage, cue: Cue) -> None:
+    def _put_on_show(self, stage: TrackStage, cue: Cue) -> None:
         """A new stage waits for laps of its stretch of road."""
         fitting = [show for act, show in self._shows.items() if act.stretch == stage.stretch]
         show = self._shows.get(_Act(cue.generation, stage.stretch))

@@ -11,7 +11,7 @@ from game.jobs import Progress
 from game.race.laps.records import load_best
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import ABOUT_BASELINE, in_words
-from game.screens.lab.director import Director
+from game.screens.lab.director import LabDirector
 from game.screens.lab.duel import DuelScreen
 from game.screens.lab.inside.screen import InsideScreen
 from game.screens.lab.more import MoreScreen, named_leader
@@ -36,7 +36,7 @@ from game.training.session import Phase, RunState, TrainingSession
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.kept import KeptPanel
-from game.widgets.menu import Menu, grid
+from game.widgets.menu import Menu, grid, is_click
 from game.widgets.palette import ACCENT, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
 from physics.state import STOCK
 
@@ -52,6 +52,16 @@ BOTTOM_PANELS = FRect(0, 604, 1280, 116)
 LONGEST_PROBLEM = 240
 """The most characters of an error that are shown."""
 CLICK_REACH = 14
+_ABOUT_A_GENERATION = "Every car drives a trial alone. The next generation is bred from those that do best."
+_ABOUT_THE_SHOW = "You will see each car drive the first lap of its trial."
+_LESSONS = {
+    1: "Each car steers through its own random waypoints. The best set off first.",
+    2: "The fittest have survived. The others are replaced by their children.",
+    3: "A child joins two parents' waypoints, and some stretches of them mutate.",
+    4: "A child wears its main parent's family colour. Click on any car to see its parents.",
+    5: "The red car is the baseline: a plain lap down the middle, and the time to beat.",
+}
+"""What a run from random says, by generation."""
 
 
 class TrainingScreen(MenuScreen):
@@ -123,8 +133,7 @@ class TrainingScreen(MenuScreen):
     def handle(self, event: pygame.Event) -> None:
         canvas = Canvas(self.app.surface, centred=True)
         stage = self.theatre.stage
-        clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-        if clicked and stage and ROOM.collidepoint(canvas.units(event.pos)):
+        if is_click(event) and stage and ROOM.collidepoint(canvas.units(event.pos)):
             rank = self.theatre.pack.rank_near(stage, event.pos, CLICK_REACH * canvas.scale)
             if rank is not None:
                 self._look_inside(rank)
@@ -174,7 +183,7 @@ class TrainingScreen(MenuScreen):
         self.theatre = Theatre(self.app.jobs, assignment, ROOM, self.app.preferences.units)
         self.shot = widest_shot(assignment.course.track) if assignment.settings.from_random else FOLLOW
         self._view.values = shots(assignment.course.track)
-        self._director = Director(self._training, self._state, self.timeline, self.theatre)
+        self._director = LabDirector(self._training, self._state, self.timeline, self.theatre)
 
     def _leave_run_that_never_began(self) -> None:
         self.app.notify(self._state.problem)
@@ -299,20 +308,7 @@ class TrainingScreen(MenuScreen):
         genomes = ({show.generation: show.champion} if show else {}) | self._state.champions
         if leader := named_leader(self._state, self._name):
             run = assignment.course.under("dry"), leader, genomes, self._state.history, self.generation
-            self._is_only_covered = True
-            self.app.load(lambda: DuelScreen(self.app, self, *run))
-
-
-_ABOUT_A_GENERATION = "Every car drives a trial alone. The next generation is bred from those that do best."
-_ABOUT_THE_SHOW = "You will see each car drive the first lap of its trial."
-_LESSONS = {
-    1: "Each car steers through its own random waypoints. The best set off first.",
-    2: "The fittest have survived. The others are replaced by their children.",
-    3: "A child joins two parents' waypoints, and some stretches of them mutate.",
-    4: "A child wears its main parent's family colour. Click on any car to see its parents.",
-    5: "The red car is the baseline: a plain lap down the middle, and the time to beat.",
-}
-"""What a run from random says, by generation."""
+            self._cover_with(lambda: DuelScreen(self.app, self, *run))
 
 
 def _own_record_s(assignment: Assignment) -> float | None:

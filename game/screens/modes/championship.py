@@ -25,7 +25,7 @@ from game.storage.open_save import OpenSave
 from game.training.run import Assignment
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.menu import GAP, Menu
+from game.widgets.menu import Menu, shared_width
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
 from physics.course import Course
 from physics.specs import CarModel
@@ -59,7 +59,7 @@ class StandingsScreen(MenuScreen):
             items.insert(0, Action("The podium", self._celebrate))
         else:
             items[:0] = [Action(f"Race round {len(championship.results) + 1}", self._race), *self._offers_to_breed()]
-        self.menu = Menu(items, FRect(64, 604, (TABLE.width + GAP) / max(len(items), 2) - GAP, 48), row=True)
+        self.menu = Menu(items, FRect(64, 604, shared_width(TABLE.width, max(len(items), 2)), 48), row=True)
 
     @property
     def _next_track(self) -> Track | None:
@@ -116,8 +116,8 @@ class StandingsScreen(MenuScreen):
         self.app.load(lambda: PodiumScreen(self.app, self, ceremony, [again, Action("Main menu", self.app.show_menu)]))
 
     def draw_content(self, canvas: Canvas) -> None:
-        notes = list(map(self._class_place, self._rows))
-        draw_standings(canvas, self._rows, len(self.championship.tracks), "IN CLASS" if self._is_mixed else "", notes)
+        notes = list(map(self._class_place, self._rows)) if self._is_mixed else []
+        draw_standings(canvas, self._rows, len(self.championship.tracks), notes, "IN CLASS" if notes else "")
         self._draw_calendar(canvas)
         if self._borrowers:
             names = listed([guest.name[:LONGEST_NAME] for guest, _ in self._borrowers], most=2)

@@ -32,7 +32,7 @@ from game.training.run import Assignment
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import GAP, Menu, grid
+from game.widgets.menu import Menu, grid, shared_width
 from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, TEXT
 from physics.course import Course
 
@@ -83,7 +83,7 @@ class GhostsScreen(CourseScreen):
         self._delete_button = Action("Delete", self._ask_to_delete)
         browse = Action("Import a file", self._browse)
         buttons = [browse, self._breed_button, self._delete_button, Action("Back", self.back)]
-        first_button = FRect(LIST.left, 609, (TRACK_CARD.right - LIST.left + GAP) / len(buttons) - GAP, 44)
+        first_button = FRect(LIST.left, 609, shared_width(TRACK_CARD.right - LIST.left, len(buttons)), 44)
         self.menu = Menu([self._list, *grid(buttons, first_button, columns=len(buttons))])
         self._fill(kept_ghosts(), shown)
 

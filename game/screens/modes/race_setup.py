@@ -7,8 +7,8 @@ from pygame import FRect
 
 from game.race.field.grid import MAX_PLAYERS, Seat
 from game.screens.field.lineup import Lineup
-from game.screens.kit.galleries import SETUP_ROW, HandOver, SetupScreen
 from game.screens.kit.screen import Host, Screen
+from game.screens.kit.setup import SETUP_ROW, HandOver, SetupScreen
 from game.screens.modes.formats.championship import ChampionshipSeries
 from game.screens.modes.formats.endurance import EnduranceRace
 from game.screens.modes.formats.format import Format

@@ -5,7 +5,7 @@ import math
 from pygame import FRect
 
 from game.drawing.medals import draw_medal_rows
-from game.drawing.messages import Message
+from game.drawing.messages import RaceMessage
 from game.drawing.readouts import clock, signed
 from game.drawing.stopwatch import Stopwatch, not_counted, targets_box
 from game.race.events import Event, PlayerLap
@@ -41,7 +41,7 @@ class TrialScreen(RaceScreen):
             self.messages[0].announce(self._lap_message(event) if event.counts else not_counted(event.lap))
             self.laps.append(event)
 
-    def _lap_message(self, driven: PlayerLap) -> Message:
+    def _lap_message(self, driven: PlayerLap) -> RaceMessage:
         lap_s = driven.lap.time_s
         old_record_s = driven.record_before.time_s if driven.record_before else None
         detail = clock(lap_s)
@@ -49,15 +49,15 @@ class TrialScreen(RaceScreen):
             detail += f" · {signed(lap_s - self._ghost.lap.time_s)} on {self._ghost.name}"
             earlier_s = min((each.lap.time_s for each in self.laps if each.counts), default=math.inf)
             if lap_s < self._ghost.lap.time_s <= earlier_s:
-                return Message("GHOST BEATEN", detail)
+                return RaceMessage("GHOST BEATEN", detail)
         elif old_record_s:
             detail += f" · {signed(lap_s - old_record_s)} on your record"
         medal = earned(self.medals, lap_s)
         if medal and driven.is_record and medal != earned(self.medals, old_record_s):
-            return Message(
+            return RaceMessage(
                 f"{medal.name.upper()} MEDAL", f"{detail} · faster than {medal.whose}" if medal.whose else detail
             )
-        return Message("NEW RECORD" if driven.is_record else f"LAP {len(self.player.laps) + 1}", detail)
+        return RaceMessage("NEW RECORD" if driven.is_record else f"LAP {len(self.player.laps) + 1}", detail)
 
     def ways_out(self) -> list[Action]:
         """The pause menu has no room for the way back, so the results offer that."""

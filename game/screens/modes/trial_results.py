@@ -15,7 +15,7 @@ from game.screens.kit.playing import MenuOverPlay, PlayScreen
 from game.screens.modes.ghost_export import ABOUT_GHOST_FILE, export_record
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import GAP, Menu
+from game.widgets.menu import GAP, Menu, shared_width
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, Colour
 
 SUMMARY = FRect(64, 124, 400, 470)
@@ -51,7 +51,7 @@ class TrialResultsScreen(MenuOverPlay):
         self._rows = sorted(quickest, key=lambda row: row[0])
         export = Action("Export ghost", lambda: export_record(self.app, course), enabled=record is not None)
         items = [Action("Drive on", self.back), export, *ways_out]
-        width = (TABLE.right - SUMMARY.left + GAP) / len(items) - GAP
+        width = shared_width(TABLE.right - SUMMARY.left, len(items))
         self.menu = Menu(items, FRect(SUMMARY.left, 606, width, 48), row=True)
 
     def draw_content(self, canvas: Canvas) -> None:

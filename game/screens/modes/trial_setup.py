@@ -8,8 +8,8 @@ from game.drawing.medals import draw_record_card
 from game.race.laps.champion import Medal, medals
 from game.race.laps.records import load_best
 from game.race.modes.trial import TrialSetup
-from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.screen import Host
+from game.screens.kit.setup import SetupScreen
 from game.screens.kit.waiting import in_words
 from game.screens.modes.ghosts import GhostsScreen
 from game.screens.modes.records import RecordsScreen

@@ -16,10 +16,10 @@ from game.storage.names import name_of
 from game.storage.preferences import setup_key
 from game.training.run import Assignment
 from game.widgets.buttons import Action
-from game.widgets.canvas import BOLD, MEDIUM, Canvas
+from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Menu, grid
-from game.widgets.palette import ACCENT, MUTED, TEXT
-from game.widgets.slider import Slider
+from game.widgets.palette import MUTED, TEXT
+from game.widgets.slider import RowSlider
 from physics.course import Course
 from physics.state import STOCK, Setup
 
@@ -92,25 +92,18 @@ class TuningScreen(MenuScreen):
     def draw_content(self, canvas: Canvas) -> None:
         for name, slider in self._sliders.items():
             box, value = slider.box, getattr(self._setup, name)
-            label, below, above = _SETTINGS[name]
-            canvas.panel(box, radius=8)
-            ink = ACCENT if slider is self.menu.focused else TEXT
-            canvas.text(label, (box.left + 18, box.centery), 17, ink, MEDIUM)
+            _, below, above = _SETTINGS[name]
+            slider.draw_row(canvas, slider is self.menu.focused)
             canvas.text(signed(value) if value else "Stock", (box.left + 556, box.centery), 18, TEXT, BOLD, "center")
             meaning = above if value > 0 else below if value < 0 else _AT_STOCK[name]
             canvas.text(meaning, (box.left + 606, box.centery), 15, TEXT if value else MUTED, fit=box.width - 620)
         course = self._course
         scope = f"This set-up is for the {course.model.name} car on {course.track.name}."
-        canvas.panel(_NOTE, radius=8)
-        canvas.text(self.menu.focused.help or scope, (_NOTE.left + 18, _NOTE.centery), 16, fit=_NOTE.width - 36)
+        canvas.note(_NOTE, self.menu.focused.help or scope)
 
-    def _slider(self, row: int, name: str) -> Slider:
+    def _slider(self, row: int, name: str) -> RowSlider:
         box = _FIRST_SLIDER.move(0, row * (_FIRST_SLIDER.height + 7))
-        rail = FRect(box.left + 160, box.centery - 3, 340, 6)
-        slider = Slider(box, rail, partial(self._slide, name), lambda: None, _SLIDER_HINTS)
-        slider.label = _SETTINGS[name][0]
-        slider.stops = 2 * STEPS + 1
-        return slider
+        return RowSlider(_SETTINGS[name][0], box, 2 * STEPS + 1, partial(self._slide, name), _SLIDER_HINTS)
 
     def _slide(self, name: str, position: int) -> None:
         self._use(structs.replace(self._setup, **{name: (position - STEPS) / STEPS}))

@@ -6,8 +6,8 @@ from pathlib import Path
 from pygame import FRect
 
 from assets.wording import counted
-from game.drawing.cards import draw_driver
 from game.drawing.readouts import clock
+from game.drawing.standings import draw_driver
 from game.race.replays.saved import RECENT, Summary, keep_for_good, load_replay, read_replay, room_left, saved_replays
 from game.race.replays.telemetry import replay_traces, telemetry_csv
 from game.screens.kit.screen import Host, MenuScreen, Screen
@@ -18,7 +18,7 @@ from game.storage.exchange import export_as
 from game.widgets.buttons import Action, Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import GAP, Menu, grid
+from game.widgets.menu import Menu, grid, shared_width
 from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT
 
 NEW_RACE = FRect(64, 112, 600, 74)
@@ -56,7 +56,7 @@ class WatchScreen(MenuScreen):
         self._keep_button = Action("Keep", self._keep)
         self._export_button = Action("Export CSV", self._export)
         buttons = [self._keep_button, self._export_button, Action("Back", self.back)]
-        first_button = FRect(CARD.left, 609, (CARD.width + GAP) / 3 - GAP, 44)
+        first_button = FRect(CARD.left, 609, shared_width(CARD.width, 3), 44)
         self.menu = Menu([new_race, self._list, *grid(buttons, first_button, columns=3)])
         self._show(saved_replays())
 

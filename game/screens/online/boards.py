@@ -112,7 +112,7 @@ class TablesScreen(MenuScreen):
             rows = standings_by_name(programme.results, lobby.you)
             places = _places_shown(rows, {member.name for member in lobby.members})
             rounds = max(programme.rounds, len(programme.results))
-            draw_standings(canvas, [rows[place - 1] for place in places], rounds, "", (), places)
+            draw_standings(canvas, [rows[place - 1] for place in places], rounds, places=places)
         _draw_best_laps(canvas, BEST_LAPS if programme.results else TABLE, programme, lobby)
 
 

@@ -45,7 +45,7 @@ def _lap_s(driver: Driver) -> float:
     return driver.mean_s or float("inf")
 
 
-class Choices:
+class LobbyChoices:
     def __init__(self, preferences: Preferences) -> None:
         self.car = ""
         """The id of the player's car. While it is empty, the player drives the host's choice."""

@@ -1,6 +1,6 @@
 """Looking after a player who is in an online game, whatever screen is up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from game.lookup import Lookup
@@ -11,9 +11,9 @@ from game.online.party import Party
 from game.online.pool import HostPool
 from game.online.session import OnlineRace
 from game.screens.kit.dialogs import ConfirmScreen, Dialog
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, Screen, with_parents
 from game.screens.online.boards import TablesScreen
-from game.screens.online.choices import Choices, Venue
+from game.screens.online.choices import LobbyChoices, Venue
 from game.screens.online.race import Exits, OnlineRaceScreen
 from game.screens.racing.results import ResultsScreen
 from game.storage.identity import LONGEST_NAME
@@ -31,7 +31,7 @@ class Escort:
     """Tells the host where the player is, takes the player to each race, and says when the connection ends."""
 
     def __init__(self, app: Host, party: Party, lobby: Screen, join_again: Callable[[], object]) -> None:
-        self.choices = Choices(app.preferences)
+        self.choices = LobbyChoices(app.preferences)
         self.venue: Venue | None = None
         self._app = app
         self._party = party
@@ -67,11 +67,11 @@ class Escort:
 
     def _race_on_show(self) -> OnlineRaceScreen | None:
         """The online race that is on show, or that is behind the menu, results or replay on show."""
-        return next((each for each in _with_parents(self._app.screen) if isinstance(each, OnlineRaceScreen)), None)
+        return next((each for each in with_parents(self._app.screen) if isinstance(each, OnlineRaceScreen)), None)
 
     def _follow(self, dt: float) -> None:
         app, client, race = self._app, self._client, self._race_on_show()
-        is_in_lobby = self._lobby in _with_parents(app.screen)
+        is_in_lobby = self._lobby in with_parents(app.screen)
         if race:
             race.go_on_behind(dt)
         if client.ended:
@@ -138,9 +138,3 @@ class Escort:
             answers.append(Action("Join again", self._join_again))
         dialog.offer(answers)
         app.show(dialog)
-
-
-def _with_parents(screen: Screen | None) -> Iterator[Screen]:
-    while screen:
-        yield screen
-        screen = getattr(screen, "parent", None)

@@ -10,10 +10,10 @@ from game.online.fixture import Choice as Picked
 from game.online.messages import WantRace
 from game.online.party import Party
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.galleries import SETUP_ROW
 from game.screens.kit.page import PageScreen
 from game.screens.kit.pictures import TrackPictures
 from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.setup import SETUP_ROW
 from game.screens.modes.formats.single import ABOUT_TUNING, tyres_choice
 from game.screens.modes.race_setup import RaceSetupScreen
 from game.screens.modes.tuning import TuningScreen

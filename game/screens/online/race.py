@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.drawing.hud import draw_banner
-from game.drawing.messages import Message
+from game.drawing.banners import draw_banner
+from game.drawing.messages import RaceMessage
 from game.input.bindings import Command
 from game.online.party import Party
 from game.online.predicted import PredictedRace
@@ -21,10 +21,9 @@ from game.screens.online.boards import draw_way_in
 from game.screens.race import RaceScreen
 from game.screens.racing.pausing import RETIRING
 from game.screens.racing.results import ResultsScreen
-from game.screens.racing.viewing import Hints
 from game.widgets.buttons import Action
 from game.widgets.canvas import Canvas
-from game.widgets.control import Control
+from game.widgets.control import Control, Hints
 
 ABOUT_ENDING = "Stand-ins will finish the race at once for every player who is still in it."
 
@@ -147,13 +146,13 @@ class OnlineRaceScreen(RaceScreen):
             return ()
         return [(key, "Menu" if key == self.pause_key else use) for key, use in super().hints(pane)]
 
-    def message(self, seat: int) -> Message | None:
+    def message(self, seat: int) -> RaceMessage | None:
         return self._network_message() or super().message(seat)
 
-    def _network_message(self) -> Message | None:
+    def _network_message(self) -> RaceMessage | None:
         live = self.session.live
         if not live.has_begun:
-            return Message("WAITING FOR THE OTHERS", "The lights begin when everyone has loaded the race")
+            return RaceMessage("WAITING FOR THE OTHERS", "The lights begin when everyone has loaded the race")
         if live.is_silent and not self.session.finished:
-            return Message("NO WORD FROM THE HOST", "The race goes on if the connection comes back", warning=True)
+            return RaceMessage("NO WORD FROM THE HOST", "The race goes on if the connection comes back", warning=True)
         return None

@@ -21,7 +21,8 @@ def draw_finish(canvas: Canvas, race: Race, seat: int) -> FRect | None:
     standings = race.standings()
     place = standings.index(score) + 1
     if len(standings) == 1:
-        return draw_flag(canvas, since_s, "FINISH", f"Your time is {clock(score.time_s)}.", False)
+        whose = "Your" if race.players else f"{score.entrant.name}'s"
+        return draw_flag(canvas, since_s, "FINISH", f"{whose} time is {clock(score.time_s)}.", False)
     if race.time_s < score.time_s:
         detail = f"A penalty of {score.penalty_s:.1f} s may still change the order."
         return draw_flag(canvas, since_s, "FINISH", detail, False)

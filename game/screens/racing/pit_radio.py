@@ -1,6 +1,6 @@
 """One player's pit calls: the key that makes them, and what the player is told on the way in."""
 
-from game.drawing.messages import Message
+from game.drawing.messages import RaceMessage
 from game.drawing.strategy import laps_left_in_tyres
 from game.race.events import CallPit
 from game.race.pits import Pits
@@ -34,7 +34,7 @@ class PitRadio:
         self._race.request(CallPit(car, self._next_calls.pop(0)))
         self._confirmed_until_s = self._race.time_s + CONFIRMED_FOR_S
 
-    def message(self, key: str) -> Message | None:
+    def message(self, key: str) -> RaceMessage | None:
         """Ask on every frame."""
         index = self._score.index
         car, tyres = self._race.cars[index], self._pits.called_for(index)
@@ -42,8 +42,8 @@ class PitRadio:
             return None
         if car.lap.pitting:
             if tyres:
-                return Message("PIT STOP", f"The car drives itself to {tyres} tyres. {key} picks others")
-            return Message("GET READY", "The car is yours again at the end of the lane")
+                return RaceMessage("PIT STOP", f"The car drives itself to {tyres} tyres. {key} picks others")
+            return RaceMessage("GET READY", "The car is yours again at the end of the lane")
         if not self._pits.is_open_to(index):
             return None
         if not tyres:
@@ -52,12 +52,12 @@ class PitRadio:
         if to_strip_m < WARNING_S * max(car.speed_ms, 10):
             side = "left" if self._pits.lane.side == LEFT else "right"
             headline = f"PIT ENTRY {round(to_strip_m, -1):.0f} m" if to_strip_m > 5 else "PIT ENTRY"
-            return Message(headline, f"Keep {side}, and slow down onto the yellow strip")
+            return RaceMessage(headline, f"Keep {side}, and slow down onto the yellow strip")
         if self._race.time_s < self._confirmed_until_s:
-            return Message("STOP CALLED", f"For {tyres} tyres. Press {key} again for others, or to cancel")
+            return RaceMessage("STOP CALLED", f"For {tyres} tyres. Press {key} again for others, or to cancel")
         return None
 
-    def _remind(self, key: str) -> Message | None:
+    def _remind(self, key: str) -> RaceMessage | None:
         """Suggest a stop once a lap, as the lane comes near, if a rival in the player's place would stop."""
         index, now_s = self._score.index, self._race.time_s
         left_m = self._pits.to_mouth_m(index)
@@ -70,4 +70,4 @@ class PitRadio:
             return None
         laps = laps_left_in_tyres(self._race, self._score)
         headline = "TYRES FADING" if laps is not None and laps < 1 else "TIME TO STOP?"
-        return Message(headline, f"Press {key} to call a stop for {tyres} tyres")
+        return RaceMessage(headline, f"Press {key} to call a stop for {tyres} tyres")

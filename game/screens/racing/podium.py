@@ -14,6 +14,7 @@ from game.drawing.confetti import MOST_PIECES, draw_confetti
 from game.drawing.readouts import ordinal
 from game.drawing.standings import draw_trophy
 from game.liveries import scheme_of
+from game.race.live import MOST_CATCH_UP_S
 from game.race.points import Standing
 from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
@@ -62,7 +63,7 @@ class PodiumScreen(MenuScreen):
 
     def update(self, dt: float) -> None:
         before_s = self._time_s
-        self._time_s += min(dt, 0.1)
+        self._time_s += min(dt, MOST_CATCH_UP_S)
         cues = dict.fromkeys(RISES_AT_S, "lap") | {CHEER_AT_S: "fanfare" if self._is_on_podium else "finish"}
         for at_s, sound in cues.items():
             if before_s <= at_s < self._time_s:

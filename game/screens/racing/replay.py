@@ -15,9 +15,11 @@ from game.race.replays.recording import Replay
 from game.screens.kit.hints import steering_keys
 from game.screens.kit.screen import Host, Screen
 from game.screens.racing.filming import save_gif
-from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
+from game.screens.racing.viewing import PAUSE, ViewingScreen
 from game.storage.exchange import file_stem
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
+from game.widgets.control import Hints
+from game.widgets.menu import is_click
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -68,7 +70,7 @@ class ReplayScreen(ViewingScreen[Playback]):
 
     def handle(self, event: pygame.Event) -> None:
         canvas = self.hud_canvas(self.app.surface)
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        if is_click(event):
             self._click_bar(canvas, canvas.units(event.pos))
         elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragging = False

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from pygame import FRect
 
 from assets.wording import counted
-from game.drawing.cards import draw_driver
 from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.helmets import draw_helmet
 from game.drawing.readouts import car_label, clock, ordinal
-from game.drawing.standings import draw_star
+from game.drawing.standings import draw_driver, draw_star
 from game.drawing.strategy import CHIP_WIDTH, draw_chip
 from game.drawing.traits import draw_traits
 from game.race.day import Day
@@ -24,7 +23,7 @@ from game.screens.racing.prompts import lab_prompt
 from game.widgets.buttons import Action
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.listbox import shortened
-from game.widgets.menu import GAP, Menu
+from game.widgets.menu import GAP, Menu, shared_width
 from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, TEXT
 
 SUMMARY = FRect(40, 124, VERDICT_WIDTH, 470)
@@ -65,7 +64,7 @@ class ResultsScreen(MenuOverPlay):
         self._prompt = lab_prompt(app, self._race, parent.leave) if is_a_break else None
         if self._prompt:
             items.insert(len(ways_on), self._prompt)
-        width = (TABLE.right - SUMMARY.left + GAP) / len(items) - GAP
+        width = shared_width(TABLE.right - SUMMARY.left, len(items))
         self.menu = Menu(items, FRect(SUMMARY.left, 606, width, 48), row=True)
         self.leaving = self._way_out.label
 

@@ -7,19 +7,11 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.drawing.caption import CAPTION_HEIGHT, Caption
+from game.drawing.banners import draw_lights
+from game.drawing.caption import CAPTION_HEIGHT, DriverCaption
 from game.drawing.clearance import Clearance
 from game.drawing.glance import CARD_SIZE, Glance, draw_card, next_waypoints
-from game.drawing.hud import (
-    EDGE,
-    draw_hud,
-    draw_lights,
-    draw_overview,
-    draw_small_hud,
-    hints_place,
-    is_half_width,
-    tower_row,
-)
+from game.drawing.hud import EDGE, draw_hud, draw_overview, draw_small_hud, hints_place, is_half_width, tower_row
 from game.drawing.overlay import Overlay, Subject
 from game.drawing.panes import pane_canvas, pane_size, split_up
 from game.drawing.scene import F, Scene
@@ -32,9 +24,10 @@ from game.screens.kit.screen import Host
 from game.screens.racing.directing import Directing
 from game.screens.racing.subjects import Subjects
 from game.widgets.canvas import HEIGHT, Canvas, Point
+from game.widgets.control import Hints
+from game.widgets.menu import is_click
 from game.widgets.palette import NIGHT, PANEL, TEXT, WARNING
 
-Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
 DRIVING_ROWS = 6
 """How many rows of the standings a driver is shown. All twelve would hide the road ahead."""
@@ -60,7 +53,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self._glances = [Glance() for _ in followed]
         self._units = app.preferences.units
         self._overlays = [Overlay(self._units) for _ in followed]
-        self._caption = Caption()
+        self._caption = DriverCaption()
         self.clearances = [Clearance() for _ in followed]
         self._tags = [Tags() for _ in followed]
         # The boxes that each pane's HUD covered in the last frame.
@@ -88,7 +81,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
             self.run_command(asked)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
             self.run_command(PAUSE)
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and not self._driving:
+        elif is_click(event) and not self._driving:
             self._click_standings(Canvas(self.app.surface).units(event.pos))
 
     def _click_standings(self, point: Point) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from pygame import FRect
 
 from ai.brains.growing import OUTING_S, BroodSummary
+from game.drawing.ghosts import CHAMPION_LIVERY
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.lab.brain.generations import Generations
 from game.screens.lab.brain.testing import BrainTestScreen
@@ -25,7 +26,6 @@ from tracks.track import Track
 CHART = FRect(16, 388, 316, 168)
 _CHART_POINTS = 40
 _CHART_LINES = (("Did not crash", ACCENT, 2.5), ("Pace, against a careful lap", TEXT, 1))
-_CHAMPION_YELLOW = 0  # the livery of the leading car everywhere in the lab
 
 
 class GrowthScreen(MenuScreen):
@@ -56,7 +56,7 @@ class GrowthScreen(MenuScreen):
 
     def draw_content(self, canvas: Canvas) -> None:
         session, generations = self._session, self.generations
-        self._view.draw(canvas, generations.live, _CHAMPION_YELLOW)
+        self._view.draw(canvas, generations.live, CHAMPION_LIVERY)
         brain = self._stored or session.brain
         name = name_of(brain) if brain else "A new brain"
         about = f"{session.status}. You are watching generation {generations.generation:,} on {self._track.name}."

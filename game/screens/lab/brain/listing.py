@@ -94,8 +94,7 @@ class BrainsScreen(MenuScreen):
         self._grow.label = "Watch it grow" if is_growing else "Grow a new brain"
         about = f"It starts from random weights in the {self.picker.model.name} car, and grows for a few minutes."
         self._grow.about = "A brain is growing now. It goes on while you race." if is_growing else about
-        canvas.panel(NOTE, radius=8)
-        canvas.text(self.menu.focused.help, (NOTE.left + 18, NOTE.centery), 16, fit=NOTE.width - 36)
+        canvas.note(NOTE, self.menu.focused.help)
         canvas.panel(CARD)
         if brain := self.list.selected:
             profile = self._profiles[brain.id]

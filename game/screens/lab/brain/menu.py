@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from ai.brains.brain import Brain
 from ai.library import Driver
 from assets.files import to_json
-from game.screens.field.driver_actions import ask_name, import_driver_file
-from game.screens.kit.browser import BrowserScreen
+from game.screens.field.driver_actions import ask_name, browse_for_driver
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.screen import Host, Screen
 from game.screens.lab.actions import EnterAction
-from game.screens.lab.listing import ListDialog
+from game.screens.lab.list_dialog import ListDialog
 from game.storage.brains import delete_brain, for_export
 from game.storage.drivers import origin_of
 from game.storage.exchange import export_as, file_stem
@@ -57,10 +55,7 @@ class BrainMenu(ListDialog):
         self.app.jobs.save(lambda: export_as(stem, ".json", to_json(for_export(brain))), self.app.tell_saved)
 
     def _browse(self) -> None:
-        def take(path: Path) -> None:
-            import_driver_file(self.app, path, self._reveal)
-
-        self.app.show(BrowserScreen(self.app, self.parent, "Import a brain", take))
+        browse_for_driver(self.app, self.parent, "Import a brain", self._reveal)
 
     def _ask_to_delete(self) -> None:
         brain, lab = self._brain, self.app.lab

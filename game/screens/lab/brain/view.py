@@ -12,7 +12,7 @@ from ai.brains.driving import BrainArrays
 from ai.brains.outing_step import DECISION_S
 from game.drawing.network import draw_network
 from game.drawing.sensors import draw_senses
-from game.drawing.stage import FOLLOW, Stage
+from game.drawing.stage import FOLLOW, TrackStage
 from game.jobs import Queue
 from game.race.live import MOST_CATCH_UP_S
 from game.screens.kit.screen import MenuScreen
@@ -59,7 +59,7 @@ class LiveBrains:
         return np.column_stack([self.world.cars[name] for name in ("x", "y", "angle")])
 
 
-class _Framing(NamedTuple):
+class _CourseFraming(NamedTuple):
     course: Course
     size: tuple[int, int]
 
@@ -68,12 +68,12 @@ class BrainView:
     def __init__(self, screen: MenuScreen) -> None:
         self._screen = screen
         self._painting = screen.lookup(_paint, Queue.PAINTING)
-        self._framing: _Framing | None = None
-        self._stage: Stage | None = None
+        self._framing: _CourseFraming | None = None
+        self._stage: TrackStage | None = None
 
     def is_ready_for(self, course: Course) -> bool:
         """Whether the track has been painted. Asking starts that."""
-        wanted = _Framing(course, self._screen.app.surface.size)
+        wanted = _CourseFraming(course, self._screen.app.surface.size)
         if wanted != self._framing:
             self._stage = _paint(wanted) if self._screen.is_warming_up else self._painting.ask(wanted)
             self._framing = wanted if self._stage else None
@@ -104,10 +104,10 @@ class BrainView:
         draw_network(canvas, NETWORK, live.brains, 0, _STEERING_GAUGE_RAD / live.world.specs[0].lock_rad)
 
 
-def _paint(framing: _Framing) -> Stage:
+def _paint(framing: _CourseFraming) -> TrackStage:
     canvas = Canvas(pygame.Surface(framing.size), centred=True)
-    room_px = FRect(canvas.pixels(ROOM.topleft), (ROOM.width * canvas.scale, ROOM.height * canvas.scale))
-    return Stage(framing.course, FOLLOW, framing.size, room_px, canvas.scale, from_m=0.0, families=1)
+    room_px = canvas.pixel_box(ROOM)
+    return TrackStage(framing.course, FOLLOW, framing.size, room_px, canvas.scale, from_m=0.0, families=1)
 
 
 def draw_heading(canvas: Canvas, title: str, about: str) -> None:

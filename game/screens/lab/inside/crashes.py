@@ -9,9 +9,10 @@ from pygame import FRect
 from ai.runs.history import GenerationSummary
 from ai.search.census import Census
 from assets.wording import counted
+from game.screens.lab.history_chart import MOST_POINTS
 from game.screens.lab.inside.sheet import NOTES, STRIP, Map, Sheet, draw_caption, draw_notes
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.chart import MOST_POINTS, Axes
+from game.widgets.chart import Axes
 from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT
 from tracks.track import Track
 

@@ -15,7 +15,7 @@ from game.drawing.legend import AIM_PINK, WAYPOINT_BLUE
 from game.drawing.readouts import ordinal, speed_in
 from game.screens.lab.inside.sheet import NOTES, RAIL, STRIP, Map, Sheet, draw_caption, draw_cross, draw_notes, fill
 from game.widgets.canvas import BOLD, Canvas, Point
-from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour
+from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour, mix
 from tracks.track import Track
 
 PARENT_COLOURS = (ACCENT, WAYPOINT_BLUE)
@@ -142,7 +142,7 @@ class ParentsSheet(Sheet):
         canvas.text("Fittest first", (STRIP.left + 16, top + 17), 12, MUTED)
         for rank, family in enumerate(families):
             colour = family_colour(family)
-            fill(canvas, self.cell(rank, top, _ROW_HEIGHT), colour if rank < survivors else _faded(colour, 0.62))
+            fill(canvas, self.cell(rank, top, _ROW_HEIGHT), colour if rank < survivors else mix(colour, PANEL, 0.62))
 
     def _draw_threads(self, canvas: Canvas, picked: CensusMember) -> None:
         """Draw a thread from each child up to its parents."""
@@ -154,7 +154,7 @@ class ParentsSheet(Sheet):
         census = self._census
         for rank, member in list(enumerate(census.members))[:: self.count // _MOST_THREADS + 1]:
             if member.birth:
-                thread(rank, member.birth.main_parent(census.waypoints), _faded(family_colour(member.family), 0.72))
+                thread(rank, member.birth.main_parent(census.waypoints), mix(family_colour(member.family), PANEL, 0.72))
         if not picked.birth:
             thread(self.picked, picked.index, TEXT, 2)
             return
@@ -180,7 +180,7 @@ def _draw_letter(canvas: Canvas, at: Point, letter: str, colour: Colour) -> None
 
 def _draw_rectangle(canvas: Canvas, centre: Point, size: np.ndarray, colour: Colour, strength: float = 0.4) -> None:
     box = FRect((0, 0), (size * canvas.scale).tolist()).move_to(center=canvas.pixels(centre))
-    pygame.draw.rect(canvas.surface, _faded(colour, 1 - strength), box, max(round(canvas.scale), 1))
+    pygame.draw.rect(canvas.surface, mix(colour, PANEL, 1 - strength), box, max(round(canvas.scale), 1))
 
 
 def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth: BirthRecord) -> None:
@@ -206,11 +206,6 @@ def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth:
         canvas.line(points[leg : leg + 2], colour, 2)
     for place, (at, waypoint) in enumerate(zip(points, waypoints, strict=True)):
         _draw_letter(canvas, at, f"{waypoint + 1:2}", PARENT_COLOURS[place // 2])
-
-
-def _faded(colour: Colour, share: float) -> Colour:
-    red, green, blue, _ = pygame.Color(colour).lerp(PANEL, share)
-    return red, green, blue
 
 
 def _result(member: CensusMember, track: Track) -> str:

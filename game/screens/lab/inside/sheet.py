@@ -131,7 +131,7 @@ def fill(canvas: Canvas, box: FRect, colour: Colour) -> None:
     canvas.surface.fill(colour, (left, top, max(right - left, 1), max(bottom - top, 1)))
 
 
-def draw_cross(canvas: Canvas, at: Point, colour: Colour, arm: float = 4) -> None:
+def draw_cross(canvas: Canvas, at: Point, colour: Colour, arm: float) -> None:
     x, y = at
     for rise in (-arm, arm):
         canvas.line([(x - arm, y - rise), (x + arm, y + rise)], colour, 2)

@@ -18,9 +18,9 @@ from game.race.points import POINTS
 from game.race.setup import new_seed
 from game.screens.field.lineup import Lineup
 from game.screens.field.summary import STRIP, draw_strip, field_question, summarise
-from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.picker import CAR_CARD, TRACK_CARD
 from game.screens.kit.pictures import TrackPictures
+from game.screens.kit.setup import SetupScreen
 from game.screens.modes.formats.cups import CupGalleryScreen, Cups, standing_in
 from game.screens.modes.formats.format import LAPS, Format, damage_choice, draw_day, weather_rows
 from game.screens.options.general import assist_choice

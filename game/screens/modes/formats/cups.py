@@ -27,7 +27,7 @@ class Cups:
     At first the newest unfinished championship is chosen, or else the first cup that suits the car.
     """
 
-    def __init__(self, picker: Picker, with_saved: bool = True) -> None:
+    def __init__(self, picker: Picker, with_saved: bool) -> None:
         self.picker = picker
         self.saved = CHAMPIONSHIPS.read_all() if with_saved else {}
         self._new_for = cache(self._find_new)

@@ -12,8 +12,8 @@ from game.screens.field.choosing import strength_of
 from game.screens.field.lineup import Lineup, SlotChoice
 from game.screens.field.summary import draw_strip
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.picker import CAR_CARD, TRACK_CARD
+from game.screens.kit.setup import SetupScreen
 from game.screens.modes.formats.format import Format, damage_choice
 from game.screens.options.general import assist_choice
 from game.widgets.buttons import Action, Choice

@@ -11,9 +11,9 @@ from game.race.plan import LIGHTS
 from game.screens.field.choosing import FieldScreen
 from game.screens.field.lineup import Lineup
 from game.screens.field.summary import draw_summary
-from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.page import PageScreen
 from game.screens.kit.picker import TRACK_CARD
+from game.screens.kit.setup import SetupScreen
 from game.storage.preferences import Preferences
 from game.widgets.buttons import Action, Choice, ExplainedChoice
 from game.widgets.canvas import BOLD, Canvas

@@ -8,9 +8,9 @@ from game.race.field.grid import seat_liveries
 from game.race.setup import RaceSetup, new_seed
 from game.screens.field.lineup import Lineup
 from game.screens.field.summary import STRIP
-from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.picker import CAR_CARD, TRACK_CARD
 from game.screens.kit.pictures import Portraits
+from game.screens.kit.setup import SetupScreen
 from game.screens.modes.formats.format import LAPS, Format, damage_choice, draw_day, weather_rows
 from game.screens.modes.tuning import TuningScreen
 from game.screens.options.general import assist_choice

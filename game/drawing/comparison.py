@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +14,12 @@ from assets.wording import counted
 from game.art.cars import CarArt
 from game.art.view import View
 from game.drawing.dusty_laps import DustyLaps, TrialPaths, dusty_laps
-from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
+from game.drawing.framing import draw_scale, draw_stark, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.laps import PackReplay, around_corner, compare, unrolled, within
 from game.drawing.legend import draw_speed_key
-from game.drawing.overlay import Overlay, Subject, car_outlines, waypoints_along
+from game.drawing.overlay import BESIDE_ROAD_M, Overlay, Subject, car_outlines, waypoints_along
 from game.drawing.readouts import speed_in, title_of
-from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
+from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import Axes, padded
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
@@ -49,25 +48,13 @@ GAIN_CHART = FRect(72, CHARTS.top + 140, 960, 72)
 _MARGIN_M = 9  # room round the centre line, in a pane
 _FRAMED_M = 26  # a pane shows this much road on either side of the apex
 _APEX_M = 8  # or only this much, if the pane must also show laps that run wide
-_LABELS_OFF_M = 8  # from the line, which puts them beside the road
-_BAND_WIDTH = 8.5  # the width of the white band under a path
 _WIDE_LAP_WIDTH = 2.0
 _CAR_OUTLINES = 6  # about this many along each path
 _LEVEL_WITHIN_S = 0.005  # a smaller gain would be written as 0.00
 _NUMBER_SPACING = 18  # a corner's number is left out if it would be this close to the last
 
 
-def draw_stark(canvas: Canvas, view: View, track: Track, path: np.ndarray) -> None:
-    """White obstacles, and a white band for a path to be drawn on. Both then show on any ground, and in grey."""
-    for start, end in pairwise(view.to_screen(x, y) for x, y in path[["x", "y"]].tolist()):
-        pygame.draw.aaline(canvas.surface, TEXT, start, end, round(_BAND_WIDTH * canvas.scale))
-    for corners in track.obstacles:
-        outline = [view.to_screen(x, y) for x, y in corners.tolist()]
-        pygame.draw.polygon(canvas.surface, TEXT, outline)
-        pygame.draw.lines(canvas.surface, NIGHT, True, outline, round(2 * canvas.scale))
-
-
-class Duel:
+class CornerComparison:
     """The still `picture` is slow to make. The two cars can then drive over it."""
 
     def __init__(
@@ -143,7 +130,7 @@ class Duel:
         overlay = Overlay(
             self._units,
             outline_every_s=max(round(self.replay.seconds / _CAR_OUTLINES), 1),
-            label_distance_m=_LABELS_OFF_M,
+            label_distance_m=BESIDE_ROAD_M,
         )
         canvas.surface.blit(ground)
         _draw_dusty_laps(canvas, view, self.dusty_laps[index])
@@ -286,4 +273,4 @@ def _pane(canvas: Canvas, side: Side) -> Canvas:
     left, top = canvas.pixels(side.pane.topleft)
     width, height = (max(int(extent * canvas.scale), 1) for extent in side.pane.size)
     surface = canvas.surface.subsurface(int(left), int(top), width, height)
-    return Canvas(surface, zoom=canvas.scale / min(width / WIDTH, height / HEIGHT))
+    return Canvas.at_scale(surface, canvas.scale)
