@@ -26,7 +26,7 @@ from physics.course import Course
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import GRID_SLOTS
 
-Choice = RaceSetup | Championship
+RaceOrCup = RaceSetup | Championship
 _LONGEST_DRIVER_NAME = 30
 
 
@@ -56,7 +56,7 @@ def standings_by_name(results: Sequence[RoundOrder], own_name: str = "") -> list
 class Fixture:
     """The host's next race. `programme` and `seating` read files, and take a while."""
 
-    choice: Choice
+    choice: RaceOrCup
 
     @cached_property
     def setup(self) -> RaceSetup:
@@ -65,7 +65,7 @@ class Fixture:
         return choice.next_race() if isinstance(choice, Championship) else choice
 
     @cached_property
-    def _to_race(self) -> Choice:
+    def _to_race(self) -> RaceOrCup:
         choice = self.choice
         if isinstance(choice, Championship) and choice.over:
             return structs.replace(choice, results=(), seed=new_seed())

@@ -15,7 +15,7 @@ from assets.files import InputError
 from assets.progress import report
 from game.jobs import explain
 from game.online.addresses import USUAL_PORT
-from game.online.fixture import Choice
+from game.online.fixture import RaceOrCup
 from game.online.link import new_loop
 from game.online.server import Server
 from game.storage.store import store
@@ -34,7 +34,7 @@ class Hosting:
     Making a `Hosting` waits until the host is listening. The host ends when this is closed, or when the game is killed.
     """
 
-    def __init__(self, name: str, code: str, choice: Choice) -> None:
+    def __init__(self, name: str, code: str, choice: RaceOrCup) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self._process = context.Process(target=_host, args=(far_end, name, code, LISTEN_ON), name="Evolap host")

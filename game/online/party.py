@@ -8,7 +8,7 @@ from game.online import discovery
 from game.online.addresses import Address
 from game.online.client import Client, Invitation
 from game.online.codes import new_code
-from game.online.fixture import Choice
+from game.online.fixture import RaceOrCup
 from game.online.hosting import Hosting, Order
 from game.online.messages import Entry
 
@@ -31,7 +31,7 @@ class Party:
         self.client.wait_until_in()
 
     @classmethod
-    def hosted(cls, jobs: Jobs, name: str, choice: Choice) -> Self:
+    def hosted(cls, jobs: Jobs, name: str, choice: RaceOrCup) -> Self:
         code = new_code()
         hosting = Hosting(f"{name}’s game", code, choice)
         try:

@@ -11,7 +11,7 @@ from assets.files import InputError
 from game.online.best_laps import best_laps, note_best_lap
 from game.online.codes import new_code
 from game.online.discovery import announcing
-from game.online.fixture import Choice, Fixture
+from game.online.fixture import Fixture, RaceOrCup
 from game.online.framing import BadMessageError, framed
 from game.online.gate import Gate
 from game.online.heat import Heat
@@ -94,7 +94,7 @@ class Server:
             stack.callback(asyncio.create_task(self._keep_lobby()).cancel)
             yield port
 
-    async def pick(self, choice: Choice) -> None:
+    async def pick(self, choice: RaceOrCup) -> None:
         await self._offer(Fixture(choice))
 
     def remove(self, name: str) -> None:

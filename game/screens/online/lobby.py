@@ -6,7 +6,7 @@ from functools import partial
 from ai.brains.brain import Brain
 from ai.library import Driver
 from game.online.client import Invitation
-from game.online.fixture import Choice as Picked
+from game.online.fixture import RaceOrCup
 from game.online.messages import WantRace
 from game.online.party import Party
 from game.screens.kit.dialogs import ConfirmScreen
@@ -136,10 +136,10 @@ class LobbyScreen(MenuScreen):
             self._change_race()
 
     def _change_race(self) -> None:
-        def pick(make: Callable[[], Picked]) -> None:
+        def pick(make: Callable[[], RaceOrCup]) -> None:
             self.app.wait(self.app.jobs.run(make, send))
 
-        def send(choice: Picked) -> None:
+        def send(choice: RaceOrCup) -> None:
             self._party.order("pick", choice)
             self.app.show(self)
 
