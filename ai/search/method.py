@@ -27,6 +27,7 @@ SetupRule = Literal["keep", "evolve"]
 SETUP_RULES: tuple[SetupRule, ...] = get_args(SetupRule)
 
 DEFAULT_POPULATION = 192
+"""Enough to keep two workers full."""
 MIN_POPULATION, MAX_POPULATION = 4, 2000
 MOST_FINALISTS = 16
 MAX_SEED = 2**63 - 1

@@ -71,7 +71,7 @@ class TitleScreen(FrontScreen):
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
-        canvas.text(f"Version {VERSION}", (FIRST_ENTRY.left + 2, 30), 14, MUTED)
+        canvas.text(f"Version {VERSION}", (FIRST_ENTRY.left + 2, 688), 14, MUTED)
 
     def update(self, dt: float) -> None:
         super().update(dt)

@@ -62,7 +62,7 @@ class ExperimentScreen(MenuScreen):
         self._values = Choice("Values", self, "values", QUESTIONS[self.varied].values, show=self._values_text)
         self._start = Action("Start", self._start_or_stop)
         self._export = Action("Export", self._save, "Save the curves as a CSV and a PNG, in the exports folder.")
-        laps_help = "All get the same number of laps. A core drives about 150 a second."
+        laps_help = "Every run drives the same number of laps, so that the comparison is fair."
         items = [
             Choice("Vary", self, "varied", list(QUESTIONS), show=str.capitalize),
             self._values,

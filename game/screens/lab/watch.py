@@ -194,7 +194,7 @@ class TrainingScreen(MenuScreen):
     def _tell_news(self, before: RunState) -> None:
         state = self._state
         if state.warning and state.warning != before.warning:
-            self.app.notify(f"Shared folder: {state.warning}")
+            self.app.notify(f"Pooling: {state.warning}")
         elif len(state.arrivals) > len(before.arrivals):
             _, migrant = state.arrivals[-1]
             self.app.notify(f"{migrant} came as a migrant and took the lead.", warning=False)

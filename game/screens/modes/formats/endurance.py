@@ -14,7 +14,7 @@ from game.screens.field.summary import draw_strip
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import CAR_CARD, TRACK_CARD
 from game.screens.kit.setup import SetupScreen
-from game.screens.modes.formats.format import Format, damage_choice
+from game.screens.modes.formats.format import Format
 from game.screens.options.general import assist_choice
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, TITLE, Canvas
@@ -35,9 +35,9 @@ class EnduranceRace(Format):
         self._reset = Action("Reset the rivals", self._ask_to_forget, ABOUT_RESET, enabled=bool(self._habits))
         self._start_row = Action("Start", self._start, ABOUT if lineup.players else ABOUT_WATCHING)
         self._laps = Choice("Laps", self.preferences, "endurance_laps", LAPS, "One set of tyres always lasts.")
-        self.more.help = "Damage, and making the rivals forget what they have learned."
+        self.more.help = "Make the rivals forget what they have learned."
         if lineup.players:
-            self.more.help = "Your grid slot, assists, damage, and making the rivals forget what they have learned."
+            self.more.help = "Your grid slot, assists, and making the rivals forget what they have learned."
 
     def rows(self) -> list[Control]:
         return [self._start_row, self.screen.track_row, self.screen.car_row, self._laps, self.difficulty, self.more]
@@ -45,7 +45,7 @@ class EnduranceRace(Format):
     def more_options(self) -> list[Control]:
         preferences = self.preferences
         driving = [SlotChoice(preferences, MAX_RIVALS), assist_choice(preferences)] if self.lineup.players else []
-        return [*driving, damage_choice(preferences), self._reset]
+        return [*driving, self._reset]
 
     def cards(self) -> list[tuple[FRect, Control]]:
         return [(TRACK_CARD, self.screen.track_row)]
