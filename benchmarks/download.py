@@ -129,7 +129,7 @@ def report_launches(launcher: Path) -> None:
     with virtual_display() as display:
         menus, races = zip(*(first_launch(launcher, display) for _ in range(LAUNCHES)), strict=True)
     print(
-        f"First launch: the menu in {median(menus):.1f} s, a race in {median(races):.1f} s (at most {max(races):.1f})"
+        f"First launch: menu {median(menus):.1f} s, race {median(races):.1f} s (at most {max(races):.1f})"
     )
 
 
