@@ -128,9 +128,7 @@ def first_launch(launcher: Path, display: str) -> tuple[float, float]:
 def report_launches(launcher: Path) -> None:
     with virtual_display() as display:
         menus, races = zip(*(first_launch(launcher, display) for _ in range(LAUNCHES)), strict=True)
-    print(
-        f"First launch: menu {median(menus):.1f} s, race {median(races):.1f} s (at most {max(races):.1f})"
-    )
+    print(f"First launch: menu {median(menus):.1f} s, race {median(races):.1f} s (at most {max(races):.1f})")
 
 
 def report_training(launcher: Path) -> None:

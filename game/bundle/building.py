@@ -103,6 +103,8 @@ def _assemble(system: System, scratch: Path) -> Path:
     _run("pyinstaller", ["PyInstaller", *folders, str(Path(__file__).with_name("evolap.spec")), "--", str(scratch)], {})
     folder = scratch / "archive" / NAME
     shutil.move(scratch / "dist" / system.program, folder if system.program == NAME else folder / system.program)
+    for runtime in folder.glob("_internal/ucrtbase.dll"):
+        runtime.rename(folder / runtime.name)  # Wine lacks parts of the C runtime, and takes this one only from here
 
     binaries = (scratch / "binaries.txt").read_text("utf-8").splitlines()
     write_licences(folder / "Licences", map(Path, binaries))

@@ -29,6 +29,7 @@ from game.cli.running import generations_bar, training_workers
 from game.online import require_libraries
 from game.storage.database import SavedRun, database, driver_id
 from game.storage.exchange import file_stem
+from game.storage.names import name_of
 from game.storage.shared import Shared
 from game.storage.upkeep import carry_over
 from game.training.queue import Evolving, Judged, RunQueue, Skipped, Starting
@@ -65,6 +66,7 @@ def train(options: Namespace) -> Report:
         text += f"\nIts set-up: {verdict.champion.setup}."
     if not status:
         text += f"\nThe champion, on conditions that it never trained on: {describe(verdict)}."
+        text += f"\nIn the game, {verdict.champion.id} is called {name_of(verdict.champion)}."
     if data["stalled"]:
         text += f"\n{STALLED}"
     return Report(data, text, status)

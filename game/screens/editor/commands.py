@@ -20,7 +20,7 @@ def commands(bench: Workbench, save: Command, use: TrackUse | None) -> list[Acti
         Action("Undo", document.undo, "Ctrl+Z", document.can_undo),
         Action("Redo", document.redo, "Ctrl+Y", document.can_redo),
         Action("Save", save, "To a file that you can share (Ctrl+S).", is_circuit and document.unsaved),
-        Action("Test drive", bench.test_drive, "Alone, as it is now (T).", is_circuit),
+        Action("Test drive", bench.test_drive, "Drive the track alone, without saving it (T).", is_circuit),
         *_uses(bench, use),
     ]
 

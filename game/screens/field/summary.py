@@ -125,5 +125,5 @@ def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
             f"Bred for another car, and driving its line at speeds that suit this one: {listed(summary.in_other_cars)}."
         )
     if summary.left_at_home:
-        return f"Bred for this race, but not in it: {listed(summary.left_at_home)}. Enter them under Choose the field."
+        return f"Bred for this race, but not in it: {listed(summary.left_at_home)}. See More options, Choose the field."
     return ""
