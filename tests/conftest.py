@@ -20,6 +20,10 @@ from ai.trials.trial import Stint
 from physics.specs import load_car
 from tests import reuse
 from tests.scenes import oval
+from tests.wine import LACKS_ENCRYPTION
+
+if LACKS_ENCRYPTION:
+    collect_ignore = ["online", "game/test_online.py", "game/test_plans.py"]
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)

@@ -5,7 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pygame
@@ -185,7 +185,8 @@ def test_an_experiment_leaves_no_process_whichever_is_killed(on_oval, victim):
         assert command.poll() is None
         time.sleep(0.1)
         family = psutil.Process(command.pid).children(recursive=True)
-        workers = [child for child in family if "--multiprocessing-fork" in child.cmdline()]
+        with suppress(OSError, psutil.AccessDenied):  # Windows cannot read a process that is still starting
+            workers = [child for child in family if "--multiprocessing-fork" in child.cmdline()]
     while min(worker.num_threads() for worker in workers) < 2:  # the second thread watches the command
         time.sleep(0.1)
     (command if victim == "the command" else workers[0]).kill()

@@ -36,6 +36,7 @@ from game.widgets.canvas import Canvas
 from physics.course import Course
 from tests.game.window import autopilot, choose, finish, post, press, run, settle, texts_on_show, wait_for
 from tests.scenes import modified
+from tests.wine import needs_encryption
 
 
 def click(game, at):
@@ -226,6 +227,7 @@ def test_skipping_to_the_flag_does_not_hold_up_saves_and_can_be_given_up(game, s
     assert game.screen is racing and racing.race.time_s == approx(left_at_s + 1, abs=0.02)
 
 
+@needs_encryption
 def test_the_games_own_modes_override_only_the_hooks_that_the_manual_lists():
     manual = (ROOT / "docs" / "tasks" / "own-mode.md").read_text("utf-8")
     hooks = {name for row in re.findall(r"(?m)^\| (`.*?) \|", manual) for name in re.findall(r"`(\w+)`", row)}

@@ -12,6 +12,7 @@ from benchmarks.monkey import KINDS_OF_PRESS, ROUTES, new_monkey
 from game.screens.kit.screen import Screen
 from game.screens.options.general import OptionsScreen
 from tests import reuse
+from tests.wine import needs_encryption
 
 pytestmark = pytest.mark.usefixtures("small_cups", "small_days", "no_processes", "brief_breeding", "brief_growing")
 
@@ -41,6 +42,7 @@ def every_screen():
     return {kind for kind in own if not own & subclasses(kind) or re.search(rf"(?<!class )\b{kind.__name__}\(", source)}
 
 
+@needs_encryption
 def test_every_screen_takes_every_kind_of_press_and_leads_back_to_the_title(window):
     pressed = set()
     for number, route in enumerate(ROUTES):

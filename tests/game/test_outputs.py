@@ -56,6 +56,8 @@ def link(name, target):
         Path(name).symlink_to(target, Path(target).is_dir())
     except OSError:
         pytest.skip("this account may not make links")
+    if not Path(name).is_symlink():
+        pytest.skip("Wine says that it has made a link, and makes none")
 
 
 def test_every_command_with_an_output_is_tested_here(capsys):
