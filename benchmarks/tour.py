@@ -1,4 +1,4 @@
-"""A scripted player who visits every screen and uses every feature, by the menus' own labels."""
+"""A scripted player who visits every screen but those of online play, by the menus' own labels."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -38,10 +38,12 @@ class Tour:
             "race": self._race,
             "watch": self._watch,
             "time trial": self._time_trial,
+            "track of the day": self._track_of_the_day,
             "championship": self._championship,
             "career": self._career,
             "endurance": self._endurance,
             "lab": self._lab,
+            "brains": self._brains,
             "editor": self._editor,
             "arena": self._arena,
             "options": self._options,
@@ -175,11 +177,17 @@ class Tour:
         self.choose("Time trial", "Start")
         self.drive_a_lap()
         self.press("escape")
-        self.choose("Main menu", "Time trial", "Records", "Export laps")
+        self.choose("Results", "Main menu", "Time trial", "Friends", "Import a file")
+        self.press("escape")
+        self.choose("Back", "Records", "Export a ghost", "Back", "Export laps")
         self.rest()
         for _ in self._control("Page").values[1:]:
             self.choose("Page")
             self.rest()
+
+    def _track_of_the_day(self) -> None:
+        self.choose("Track of the day", "History", "Back")
+        self.rest()
 
     def _championship(self) -> None:
         self.app.preferences.laps = 1
@@ -238,7 +246,9 @@ class Tour:
         self.rest()
         self.choose("View")
         self.rest()
-        self.choose("Look inside")
+        self.choose("Race it")
+        self.arrive("DuelScreen")
+        self.choose("Back", "Look inside")
         self.rest()
         self.choose("Back", "More", "Compare")
         self.rest()
@@ -251,6 +261,20 @@ class Tour:
         if self._control("Rename"):  # a shipped driver is at the top of a shipped track's list
             self.choose("Rename", "OK", "More", "Delete", "Cancel")
         self.app.lab.dismiss()
+
+    def _brains(self) -> None:
+        self.choose("Lab", "Grow a brain", "More")
+        self.press("escape")
+        self.choose("Grow a new brain")
+        self.arrive("GrowthScreen")
+        self.until(lambda: self.app.lab.growing and self.app.lab.growing.brain)
+        self.choose("Stop growing")
+        self.until(lambda: not self.app.lab.is_growing)
+        self.choose("Test it")
+        self.arrive("BrainTestScreen")
+        self.until(lambda: self.screen.exam)
+        self.choose("Choose a track")
+        self.arrive("_TestTracksScreen")
 
     def _select_in_tracks(self) -> None:
         """The list opens on unsaved work, if there is any."""
