@@ -14,7 +14,10 @@ from game.screens.options.general import OptionsScreen
 from tests import reuse
 from tests.wine import needs_encryption
 
-pytestmark = pytest.mark.usefixtures("small_cups", "small_days", "no_processes", "brief_breeding", "brief_growing")
+pytestmark = [
+    needs_encryption,
+    pytest.mark.usefixtures("small_cups", "small_days", "no_processes", "brief_breeding", "brief_growing"),
+]
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +45,6 @@ def every_screen():
     return {kind for kind in own if not own & subclasses(kind) or re.search(rf"(?<!class )\b{kind.__name__}\(", source)}
 
 
-@needs_encryption
 def test_every_screen_takes_every_kind_of_press_and_leads_back_to_the_title(window):
     pressed = set()
     for number, route in enumerate(ROUTES):
