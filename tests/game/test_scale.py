@@ -60,7 +60,7 @@ def test_choosing_the_field_reads_each_driver_a_few_times_and_says_that_it_is_re
     choose(game, "Race")
     choose(game, "More options")
     choose(game, "Choose the field")
-    wait_for(game, lambda: game.screen.lineup.summary)
+    wait_for(game, lambda: game.screen.lineup.summary and not game.jobs.busy)  # only the next page is counted
     decoded = calls_of(Database, "_decode")
     release = threading.Event()
     game.jobs.run(release.wait)
