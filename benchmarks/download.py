@@ -68,7 +68,7 @@ class Player:
 
     def start(self, *arguments: object, through: tuple[str, ...] = (), **variables: str) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [*through, self.launcher, *map(str, arguments)],  # type: ignore[list-item]
+            [*through, self.launcher, *map(str, arguments)],
             cwd=self.home,
             env={"HOME": str(self.home), "PATH": "/nowhere", "SDL_AUDIODRIVER": "dummy", **variables},
             user="nobody" if os.geteuid() == 0 else None,
